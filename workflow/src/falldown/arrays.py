@@ -1,0 +1,65 @@
+"""Checks at the library's boundary: whatever users pass becomes a NumPy array or an error."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from falldown.errors import InputError
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Booleans = NDArray[np.bool_]
+
+
+def as_floats(numbers: Any, name: str = "scores") -> Floats:
+    """Convert a list, array or pandas object of any shape. What is missing becomes NaN."""
+    try:
+        if hasattr(numbers, "isna"):
+            return numbers.to_numpy(dtype=float, na_value=np.nan)
+        if isinstance(numbers, np.ma.MaskedArray):
+            return numbers.astype(float).filled(np.nan)
+        return np.asarray(numbers, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be numbers: {error}") from None
+
+
+def as_column(numbers: ArrayLike, name: str = "scores") -> Floats:
+    """Convert to one column of floats."""
+    column = as_floats(numbers, name)
+    if column.ndim == 2 and column.shape[1] == 1:
+        return column[:, 0]
+    if column.ndim != 1:
+        raise InputError(f"{name} must be one column, but their shape is {column.shape}")
+    return column
+
+
+def as_complete_column(numbers: ArrayLike, name: str = "scores") -> Floats:
+    """Convert to one column that has rows, and a finite number in each."""
+    column = as_column(numbers, name)
+    if column.size == 0:
+        raise InputError(f"no usable {name}: there are no rows")
+    finite = np.isfinite(column)
+    if not finite.all():
+        raise InputError(
+            f"{np.count_nonzero(~finite):,} of {column.size:,} {name} are missing (NaN) "
+            f"or infinite, the first at index {finite.argmin()}"
+        )
+    return column
+
+
+def require_same_length(name: str, length: int, scores: int) -> None:
+    if length != scores:
+        raise InputError(f"there are {length:,} {name} for {scores:,} scores")
+
+
+def require_fraction(name: str, value: float) -> None:
+    if not 0 < value < 1:
+        raise InputError(f"{name} must be above 0 and below 1, not {value}")
+
+
+def run_starts(ordered: NDArray[Any]) -> Integers:
+    """Where each run of equal values begins, followed by the array's length."""
+    edges = np.ones(ordered.size + 1, dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=edges[1:-1])
+    return np.flatnonzero(edges)

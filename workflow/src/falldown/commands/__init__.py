@@ -1,0 +1,1 @@
+"""What each `falldown` command does once its arguments are parsed."""

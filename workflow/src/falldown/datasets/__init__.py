@@ -1,0 +1,1 @@
+"""Data: generated, bundled, and brought by users."""

@@ -1,0 +1,1 @@
+"""RoboCup 2D game logs and the rows made from them."""

@@ -1,0 +1,24 @@
+"""The one error that users can mend themselves."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Bad input or settings. Commands show the message and no traceback."""
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Put a file's or a setting's name before the message of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def listed(names: Iterable[object], most: int = 12) -> str:
+    """Quote names for a message, without flooding it."""
+    quoted = [repr(str(name)[:60]) for name in names]
+    more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + more

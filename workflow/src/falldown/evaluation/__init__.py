@@ -1,0 +1,1 @@
+"""The evaluation methods: arrays in, frozen dataclasses out."""

@@ -1,0 +1,84 @@
+"""Bootstrap fixed-width bands around a ROC curve, after Macskassy and Provost."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from falldown.arrays import Floats, require_fraction
+from falldown.errors import InputError
+from falldown.evaluation.roc import Curve, labelled_scores
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """The curve, moved up and left for the upper edge, and down and right for the lower."""
+
+    fpr: Floats
+    tpr: Floats
+    fpr_shift: float
+    tpr_shift: float
+    slope: float  # tpr_shift / fpr_shift
+
+    def edges(self, fpr: Floats) -> tuple[Floats, Floats]:
+        """The lowest and the highest true-positive rate in the band at each false-positive rate."""
+        low = np.interp(fpr - self.fpr_shift, self.fpr, self.tpr, left=0) - self.tpr_shift
+        high = np.interp(fpr + self.fpr_shift, self.fpr, self.tpr) + self.tpr_shift
+        return np.clip(low, 0, 1), np.clip(high, 0, 1)
+
+    def contains(self, fpr: Floats, tpr: Floats) -> bool:
+        """Whether another whole curve lies inside."""
+        return _shift_needed(self.fpr, self.tpr, fpr, tpr, self.slope) <= self.fpr_shift + 1e-12
+
+
+def roc_band(
+    labels: ArrayLike,
+    scores: ArrayLike,
+    *,
+    positive: object = None,
+    confidence: float = 0.95,
+    resamples: int = 1000,
+    seed: int = 0,
+) -> Band:
+    """The narrowest band that wholly holds `confidence` of the resampled curves.
+
+    The shift follows the ratio of the two rates' sampling errors, sqrt(negatives / positives).
+    Each class is resampled by itself, so no resample lacks one.
+
+    >>> roc_band([0, 0, 1, 1], [0.1, 0.2, 0.8, 0.9]).tpr_shift
+    0.0
+    """
+    require_fraction("confidence", confidence)
+    is_positive, column, _ = labelled_scores(labels, scores, positive)
+    curve = Curve.of(is_positive, column)
+    if min(curve.positives, curve.negatives, resamples) < 1:
+        raise InputError("a ROC band needs both classes, and at least one resample")
+    # Points inside a level or an upright run do not change the curve's shape.
+    tp_step, fp_step = np.diff(curve.tp), np.diff(curve.fp)
+    straight = (tp_step[1:] + tp_step[:-1] == 0) | (fp_step[1:] + fp_step[:-1] == 0)
+    corners = np.concatenate([[True], ~straight, [True]])
+    fpr, tpr = curve.fpr[corners], curve.tpr[corners]
+
+    rng = np.random.default_rng(seed)
+
+    def resampled(rate: Floats, rows: int) -> Floats:
+        return np.append(0, rng.multinomial(rows, np.diff(rate)).cumsum() / rows)
+
+    slope = math.sqrt(curve.negatives / curve.positives)
+    shifts = [
+        _shift_needed(
+            fpr, tpr, resampled(fpr, curve.negatives), resampled(tpr, curve.positives), slope
+        )
+        for _ in range(resamples)
+    ]
+    shift = float(np.quantile(shifts, confidence, method="higher"))
+    return Band(fpr, tpr, shift, shift * slope, slope)
+
+
+def _shift_needed(fpr: Floats, tpr: Floats, fpr_2: Floats, tpr_2: Floats, slope: float) -> float:
+    """The largest distance between two curves along the band's direction, as a change in FPR."""
+    along, along_2 = tpr + slope * fpr, tpr_2 + slope * fpr_2
+    at_first = np.abs(np.interp(along, along_2, fpr_2) - fpr).max()
+    at_second = np.abs(np.interp(along_2, along, fpr) - fpr_2).max()
+    return float(max(at_first, at_second))

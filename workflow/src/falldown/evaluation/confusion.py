@@ -1,0 +1,137 @@
+"""Measures of a confusion matrix. An undefined one is NaN, never 0."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from falldown.arrays import Booleans, require_fraction
+from falldown.errors import InputError
+
+MEASURES = (
+    "accuracy",
+    "precision",
+    "recall",
+    "f_score",
+    "fp_rate",
+    "sensitivity",
+    "specificity",
+    "lr_positive",
+    "lr_negative",
+    "youden",
+    "discriminant_power",
+)
+
+
+def _ratio(top: float, bottom: float) -> float:
+    """0 / 0 is undefined, and anything more over 0 is infinite."""
+    if bottom == 0:
+        return math.inf if top > 0 else math.nan
+    return top / bottom
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """Counts of true positives, false negatives, false positives and true negatives.
+
+    >>> matrix = Confusion(tp=200, fn=300, fp=100, tn=400)
+    >>> matrix.accuracy, matrix.sensitivity, matrix.lr_positive
+    (0.6, 0.4, 2.0)
+    """
+
+    tp: float
+    fn: float
+    fp: float
+    tn: float
+
+    def __post_init__(self) -> None:
+        for name, count in vars(self).items():
+            if not 0 <= count < math.inf:
+                raise InputError(f"{name} must be a count, not {count}")
+            # NumPy's integers overflow, and Python's do not.
+            object.__setattr__(self, name, count.item() if hasattr(count, "item") else count)
+
+    @classmethod
+    def of(cls, positive: Booleans, predicted: Booleans) -> "Confusion":
+        tp = int(np.count_nonzero(positive & predicted))
+        fn, fp = int(np.count_nonzero(positive)) - tp, int(np.count_nonzero(predicted)) - tp
+        return cls(tp, fn, fp, positive.size - tp - fn - fp)
+
+    @property
+    def accuracy(self) -> float:
+        return _ratio(self.tp + self.tn, self.tp + self.fn + self.fp + self.tn)
+
+    @property
+    def precision(self) -> float:
+        return _ratio(self.tp, self.tp + self.fp)
+
+    @property
+    def sensitivity(self) -> float:
+        return _ratio(self.tp, self.tp + self.fn)
+
+    recall = sensitivity
+
+    @property
+    def specificity(self) -> float:
+        return _ratio(self.tn, self.tn + self.fp)
+
+    @property
+    def fp_rate(self) -> float:
+        return _ratio(self.fp, self.tn + self.fp)
+
+    @property
+    def f_score(self) -> float:
+        return _ratio(2 * self.tp, 2 * self.tp + self.fn + self.fp)
+
+    @property
+    def lr_positive(self) -> float:
+        """How a positive result multiplies the odds. Higher is better."""
+        return _ratio(self.tp * (self.fp + self.tn), self.fp * (self.tp + self.fn))
+
+    @property
+    def lr_negative(self) -> float:
+        """How a negative result multiplies the odds. Lower is better."""
+        return _ratio(self.fn * (self.fp + self.tn), self.tn * (self.tp + self.fn))
+
+    @property
+    def youden(self) -> float:
+        return self.sensitivity - self.fp_rate
+
+    @property
+    def discriminant_power(self) -> float:
+        """sqrt(3) / pi times the natural logarithm of the odds ratio. Undefined if a count is 0."""
+        if min(self.tp, self.fn, self.fp, self.tn) == 0:
+            return math.nan
+        return math.sqrt(3) / math.pi * math.log(self.tp / self.fn * self.tn / self.fp)
+
+    def positive_predictive_value(self, prevalence: float) -> float:
+        """The chance that a positive result is right where `prevalence` of cases are positive."""
+        require_fraction("prevalence", prevalence)
+        right = self.sensitivity * prevalence
+        return _ratio(right, right + self.fp_rate * (1 - prevalence))
+
+    def negative_predictive_value(self, prevalence: float) -> float:
+        """The same for a negative result."""
+        require_fraction("prevalence", prevalence)
+        right = self.specificity * (1 - prevalence)
+        return _ratio(right, right + (1 - self.sensitivity) * prevalence)
+
+    def measures(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in MEASURES}
+
+
+def compare_tests(first: Confusion, second: Confusion) -> str:
+    """Say what the first test is, against the second, by their likelihood ratios (Biggerstaff).
+
+    >>> compare_tests(Confusion(200, 300, 100, 400), Confusion(400, 100, 300, 200))
+    'better at confirming positives'
+    """
+    ratios = (first.lr_positive, second.lr_positive, first.lr_negative, second.lr_negative)
+    if any(map(math.isnan, ratios)):
+        return "undefined"
+    on_positives = (ratios[0] > ratios[1]) - (ratios[0] < ratios[1])
+    on_negatives = (ratios[2] < ratios[3]) - (ratios[2] > ratios[3])
+    if on_positives * on_negatives < 0:
+        return f"better at confirming {'positives' if on_positives > 0 else 'negatives'}"
+    lead = on_positives + on_negatives
+    return "equal" if lead == 0 else "better overall" if lead > 0 else "worse overall"

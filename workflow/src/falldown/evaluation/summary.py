@@ -1,0 +1,64 @@
+"""Everything that the talk measures, for one column of scores."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from falldown.evaluation.confusion import Confusion
+from falldown.evaluation.roc import ConfidentRoc, Curve, confident_part, labelled_scores
+from falldown.evaluation.tango import Interval, tango_interval
+from falldown.labels import Labels, choose_cutoff
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """The whole curve, and the confusion matrix at one cut-off with its Tango interval."""
+
+    roc: ConfidentRoc
+    cutoff: float
+    confusion: Confusion
+    tango: Interval
+
+    def row(self, prevalence: float | None = None) -> dict[str, Any]:
+        """The numbers by name. With a prevalence, the predictive values at it too."""
+        roc, matrix = self.roc, self.confusion
+        row = {
+            "auc": roc.auc,
+            "confident_points": roc.confident_points,
+            "cauc": roc.cauc,
+            "aved": roc.aved,
+            "confident_tpr": roc.confident_tpr,
+            "cutoff": self.cutoff,
+            **vars(matrix),
+            **matrix.measures(),
+            "tango_low": self.tango.low,
+            "tango_high": self.tango.high,
+        }
+        if prevalence is not None:
+            row["prevalence"] = prevalence
+            row["ppv"] = matrix.positive_predictive_value(prevalence)
+            row["npv"] = matrix.negative_predictive_value(prevalence)
+        return row
+
+
+def evaluate(
+    labels: ArrayLike | Labels,
+    scores: ArrayLike,
+    *,
+    positive: object = None,
+    cutoff: float | None = None,
+    confidence: float = 0.95,
+) -> Evaluation:
+    """Evaluate scores against labels. A score of at least `cutoff` predicts the positive class.
+
+    >>> result = evaluate(["ok", "ill", "ok"], [0.2, 0.9, 0.6])
+    >>> result.roc.positive, result.roc.auc, result.confusion.specificity
+    ('ill', 1.0, 0.5)
+    """
+    is_positive, column, name = labelled_scores(labels, scores, positive)
+    roc = confident_part(Curve.of(is_positive, column), name, confidence)
+    cutoff = choose_cutoff(cutoff, column, roc.curve.positives)
+    matrix = Confusion.of(is_positive, column >= cutoff)
+    tango = tango_interval(matrix.fn, matrix.fp, column.size, confidence)
+    return Evaluation(roc, cutoff, matrix, tango)

@@ -1,0 +1,1 @@
+"""The monitoring method: arrays in, frozen dataclasses out."""

@@ -1,0 +1,100 @@
+"""Score profiles: distinct scores with their counts.
+
+This is the paper's leaf compression. A tree's million scores shrink to one entry a leaf, and
+nothing that a rank test needs is lost, whatever the scores are.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from falldown.arrays import Floats, Integers, run_starts
+from falldown.errors import InputError
+
+TOP_SCORE = "top score"
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """Distinct scores in rising order, how often each occurs, and how many rows had none.
+
+    >>> profile = Profile.of(np.array([0.8, 0.2, np.nan, 0.8]))
+    >>> profile.values, profile.counts, profile.missing
+    (array([0.2, 0.8]), array([1, 2]), 1)
+    """
+
+    values: Floats
+    counts: Integers
+    missing: int = 0
+
+    @classmethod
+    def of(cls, scores: Floats) -> "Profile":
+        ordered = np.sort(scores)
+        ordered = ordered[: ordered.searchsorted(np.nan)]  # NaN sorts last
+        if ordered.size and (ordered[0] == -np.inf or ordered[-1] == np.inf):
+            raise InputError(f"the score at index {np.isinf(scores).argmax()} is infinite")
+        starts = run_starts(ordered)
+        values = ordered if starts.size > ordered.size else ordered[starts[:-1]]
+        return cls(values, starts[1:] - starts[:-1], scores.size - ordered.size)
+
+    @classmethod
+    def from_sorted(cls, values: Floats, counts: Integers, missing: int = 0) -> "Profile":
+        """From rising values that may repeat."""
+        starts = run_starts(values)[:-1]
+        return cls(values[starts], np.add.reduceat(counts, starts), missing)
+
+    @classmethod
+    def pooled(cls, profiles: Sequence["Profile"]) -> "Profile":
+        """The profile of several samples taken together."""
+        if len(profiles) == 1:
+            return profiles[0]
+        values = np.concatenate([profile.values for profile in profiles])
+        counts = np.concatenate([profile.counts for profile in profiles])
+        order = values.argsort(kind="stable")
+        missing = sum(profile.missing for profile in profiles)
+        return cls.from_sorted(values[order], counts[order], missing)
+
+    @cached_property
+    def cumulative(self) -> Integers:
+        """Entry i counts the scores below values[i]. One more entry counts them all."""
+        cumulative = np.zeros(self.counts.size + 1, dtype=np.int64)
+        np.cumsum(self.counts, out=cumulative[1:])
+        return cumulative
+
+    @cached_property
+    def size(self) -> int:
+        """The number of scores, without the missing ones."""
+        return int(self.cumulative[-1])
+
+    @cached_property
+    def cubed_counts(self) -> float:
+        """The sum that Wilcoxon's tie correction needs. As integers it would overflow."""
+        if self.size == self.values.size:
+            return float(self.size)
+        counts = self.counts.astype(float)
+        return float((counts * counts * counts).sum())
+
+    @cached_property
+    def largest_tie(self) -> float:
+        """The share of the commonest score, or 0 if no score repeats."""
+        return int(self.counts.max()) / self.size if self.size > self.values.size else 0.0
+
+    def count_below(self, scores: Floats | float) -> Integers:
+        return self.cumulative[self.values.searchsorted(scores)]
+
+    def require_scores(self, name: str) -> None:
+        if self.size == 0:
+            cause = f"all {self.missing:,} are missing" if self.missing else "there are no rows"
+            raise InputError(f"the {name} has no usable scores: {cause}")
+
+
+def watched_columns(scores: Floats) -> list[Floats]:
+    """The columns to test. With one for each class, the top score joins them, as the last."""
+    if scores.ndim == 1:
+        return [scores]
+    if scores.ndim != 2 or scores.shape[1] == 0:
+        raise InputError(f"scores must be a column or a table, but their shape is {scores.shape}")
+    columns = list(scores.T)
+    return columns if len(columns) == 1 else [*columns, scores.max(axis=1)]

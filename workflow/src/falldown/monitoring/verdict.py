@@ -1,0 +1,119 @@
+"""The verdict on a batch: stable, shifted or alarm."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from scipy.special import kolmogi
+
+from falldown.monitoring.accuracy import Calibration, estimate_accuracy
+from falldown.monitoring.comparison import Comparison, compare_profiles, effective_size
+from falldown.monitoring.order import Variation, usual_gap
+from falldown.monitoring.precision import at_common_precision
+from falldown.monitoring.profile import Profile
+from falldown.monitoring.significance import missing_rise_p, tie_aware_p
+
+Verdict = Literal["stable", "shifted", "alarm"]
+SEVERITY = {"stable": 0, "shifted": 1, "alarm": 2}
+MISSING_SHARE_OF_ALPHA = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Baseline:
+    """One score column of a reference."""
+
+    name: str
+    profile: Profile
+    variation: tuple[Variation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Check(Comparison):
+    """A comparison with its verdict. With several columns, it describes the worst one."""
+
+    verdict: Verdict
+    reason: str
+    column: str
+    size: int  # rows, those without a score included
+    missing: int
+    p_value: float  # of the verdict's test, which knows about ties; for this column alone
+    threshold: float  # about the smallest D that would be significant
+    too_small: bool  # a shift the size of the tolerance could go unseen
+    # With a labelled reference; see monitoring.accuracy.
+    accuracy: float | None = None
+    accuracy_low: float | None = None
+    accuracy_high: float | None = None
+    max_loss: float | None = None
+    min_error: float | None = None
+
+
+def judge(
+    baselines: Sequence[Baseline],
+    batch: Sequence[Profile],
+    calibration: Calibration | None,
+    *,
+    alpha: float,
+    tolerance: float,
+    batches: int,
+) -> Check:
+    """Test each column and the missing scores. Together the tests spend alpha / batches."""
+    level = alpha / batches
+    # The last column lacks a score wherever any column does.
+    last, last_batch = baselines[-1].profile, batch[-1]
+    missing_level = MISSING_SHARE_OF_ALPHA * level if last.missing or last_batch.missing else 0.0
+    column_level = (level - missing_level) / len(baselines)
+    checks = [
+        _judge_column(baseline, profile, column_level, tolerance)
+        for baseline, profile in zip(baselines, batch, strict=True)
+    ]
+    worst = max(checks, key=lambda check: (SEVERITY[check.verdict], check.ks_d))
+    if len(checks) > 1:
+        named = "" if worst.verdict == "stable" else f"{worst.column}: "
+        worst = replace(worst, reason=named + worst.reason, missing=last_batch.missing)
+    if missing_rise_p(last, last_batch) <= missing_level:
+        also = "" if worst.verdict == "stable" else f"; {worst.reason}"
+        worst = replace(worst, verdict="alarm", reason=missing_reason(last, last_batch) + also)
+    if calibration is None:
+        return worst
+    estimate = estimate_accuracy(calibration, last, last_batch, ks_d=checks[-1].ks_d, alpha=alpha)
+    return replace(worst, **vars(estimate))
+
+
+def missing_reason(reference: Profile, batch: Profile) -> str:
+    before, now = (side.missing / (side.size + side.missing) for side in (reference, batch))
+    return f"missing scores rose from {100 * before:.3g}% to {100 * now:.3g}%"
+
+
+def _judge_column(baseline: Baseline, batch: Profile, alpha: float, tolerance: float) -> Check:
+    reference, batch = at_common_precision(baseline.profile, batch)
+    comparison = compare_profiles(reference, batch)
+    p_value = tie_aware_p(reference, batch, comparison, alpha)
+    by_chance = float(kolmogi(alpha)) / math.sqrt(effective_size(reference.size, batch.size))
+    by_habit = usual_gap(baseline.variation, batch.size, alpha)
+    threshold = min(1.0, math.hypot(by_chance, by_habit))
+    too_small = by_chance > tolerance > 0
+
+    verdict: Verdict = "stable"
+    if p_value > alpha:
+        reason = "no significant difference"
+    elif by_habit and comparison.ks_d < threshold:
+        reason = f"within the reference's own variation (D up to {threshold:.3f})"
+    elif comparison.ks_d <= tolerance:
+        verdict, reason = "shifted", f"significant, but D is within the tolerance of {tolerance:g}"
+    else:
+        verdict, reason = "alarm", f"significant, and D is beyond the tolerance of {tolerance:g}"
+    if too_small and verdict == "stable":
+        smaller = "reference" if reference.size < batch.size else "batch"
+        reason += f"; the {smaller} is too small to show a shift of {tolerance:g}"
+    return Check(
+        **vars(comparison),
+        verdict=verdict,
+        reason=reason,
+        column=baseline.name,
+        size=batch.size + batch.missing,
+        missing=batch.missing,
+        p_value=p_value,
+        threshold=threshold,
+        too_small=too_small,
+    )

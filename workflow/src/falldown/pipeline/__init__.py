@@ -1,0 +1,1 @@
+"""What the Snakemake rules need: a checked config, fingerprints of code, a step runner."""

@@ -1,0 +1,1 @@
+"""Figures, printed tables, claims and pages, all made from tidy tables."""

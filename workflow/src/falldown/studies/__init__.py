@@ -1,0 +1,1 @@
+"""The experiments: data and settings in, tidy tables out."""
