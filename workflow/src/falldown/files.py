@@ -1,5 +1,6 @@
 """Opening and writing files: compression, whole-or-nothing output, text that stays text."""
 
+import io
 import lzma
 import os
 import re
@@ -31,9 +32,27 @@ def opened(path: FilePath) -> Iterator[BinaryIO]:
             if os.fspath(path).lower().endswith(".zip"):
                 raw = _only_member(stack.enter_context(zipfile.ZipFile(raw)))
             yield cast(BinaryIO, stack.enter_context(xopen(raw, "rb", threads=0)))
+    except BrokenPipeError:
+        raise
     except DAMAGE as error:
         reason = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
         raise InputError(f"cannot be read: {reason}") from None
+
+
+def first_bytes(file: BinaryIO) -> bytes:
+    """Look at the start of an opened file without consuming it, which a pipe could not undo."""
+    return cast(io.BufferedReader, file).peek(64)[:64]
+
+
+def read_at_most(file: BinaryIO, limit: int) -> bytes:
+    """Read to the end, but stop as soon as the content, decompressed, passes the limit."""
+    pieces, size = [], 0
+    while piece := file.read(1 << 24):
+        pieces.append(piece)
+        size += len(piece)
+        if size > limit:
+            raise InputError(f"holds more than the limit of {limit:,} bytes")
+    return b"".join(pieces)
 
 
 def _only_member(archive: zipfile.ZipFile) -> BinaryIO:

@@ -95,7 +95,9 @@ class Reference:
         from sklearn.model_selection import KFold, StratifiedKFold, cross_val_predict
 
         if not hasattr(estimator, "predict_proba"):
-            raise InputError("the estimator has no predict_proba; wrap it in CalibratedClassifierCV")
+            raise InputError(
+                "the estimator has no predict_proba; wrap it in CalibratedClassifierCV"
+            )
         classes = np.unique(np.asarray(labels))
         if isinstance(cv, int):
             in_time = ordered and not _sorted_by_class(Labels.of(labels), None)

@@ -1,16 +1,17 @@
 """The saved reference: JSON with a format version, packed arrays and a checksum."""
 
 import base64
+import codecs
 import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import astuple
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from falldown.errors import InputError, naming
-from falldown.files import FilePath, opened, write_text
+from falldown.files import FilePath, opened, read_at_most, write_text
 from falldown.monitoring.accuracy import Calibration
 from falldown.monitoring.order import Variation
 from falldown.monitoring.profile import Profile
@@ -53,17 +54,16 @@ def write_reference(
 
 def is_reference(start: bytes) -> bool:
     """Tell a saved reference, even a damaged one, from a table of scores."""
-    return start.lstrip().startswith(b"{")
+    return start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
 
 
 def read_reference(path: FilePath) -> Parts:
     with naming(path), opened(path) as file:
-        return parse_reference(file.read(MOST_BYTES + 1))
+        return parse_reference(file)
 
 
-def parse_reference(text: bytes) -> Parts:
-    if len(text) > MOST_BYTES:
-        raise InputError(f"is larger than a saved reference may be ({MOST_BYTES:,} bytes)")
+def parse_reference(file: BinaryIO) -> Parts:
+    text = read_at_most(file, MOST_BYTES)
     try:
         document = json.loads(text)
         if document["format"] != FORMAT:

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtri
 
 from falldown.arrays import Floats, Integers
 from falldown.monitoring.profile import Profile
@@ -81,7 +81,7 @@ def estimate_accuracy(
 
     # Both the reference's labels and the batch's unseen ones are samples. The added half counts
     # keep a step that had no error from claiming certainty.
-    z = -float(ndtri(alpha / 2))
+    z = -NormalDist().inv_cdf(alpha / 2)
     smoothed = (right + 0.5) / (rows + 1)
     variance = (smoothed * (1 - smoothed)) @ (shares**2 / rows + shares / batch.size)
     margin = z * math.sqrt(variance) + 0.5 / batch.size

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import kolmogorov
 
 from falldown.arrays import as_column
 from falldown.errors import InputError
+from falldown.monitoring import kolmogorov
 from falldown.monitoring.profile import Profile
 
 
@@ -81,7 +81,7 @@ def compare_profiles(reference: Profile, batch: Profile) -> Comparison:
     return Comparison(
         ks_d=d,
         ks_sas=d * math.sqrt(n * m) / (n + m),
-        ks_p=float(kolmogorov(d * math.sqrt(effective_size(n, m)))),
+        ks_p=kolmogorov.tail(d * math.sqrt(effective_size(n, m))),
         wilcoxon_u=u,
         wilcoxon_z=z,
         wilcoxon_p=math.erfc(abs(z) / math.sqrt(2)),

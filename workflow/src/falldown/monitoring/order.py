@@ -8,7 +8,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 from falldown.arrays import Floats
 
@@ -61,6 +60,8 @@ def usual_gap(levels: tuple[Variation, ...], batch_rows: int, alpha: float) -> f
     """The excess D that a further block of about this size passes with chance alpha."""
     if not levels:
         return 0.0
+    from scipy.special import stdtrit  # slow to import, and only needed here
+
     level = next((level for level in levels if level.block_rows <= batch_rows), levels[-1])
     return -float(stdtrit(level.blocks - 1, alpha / 2)) * level.excess
 

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.special import gammaln
 
 from falldown.arrays import Floats, Integers
 from falldown.monitoring.comparison import Comparison, effective_size
@@ -90,18 +89,19 @@ def _binomials(trials: Integers, chance: float) -> list[tuple[int, Floats]]:
 
 def missing_rise_p(reference: Profile, batch: Profile) -> float:
     """Fisher's exact test, one-sided, of whether the batch lacks more of its scores."""
-    if batch.missing == 0:
-        return 1.0
     rows = batch.size + batch.missing
     total = rows + reference.size + reference.missing
     missing = batch.missing + reference.missing
     mean = missing * rows / total
-    last = max(batch.missing, mean) + TAIL_DEVIATIONS * (math.sqrt(mean) + 2)
-    as_many_or_more = np.arange(batch.missing, min(missing, rows, int(last)) + 1)
-    ways = _log_choose(missing, as_many_or_more)
-    ways += _log_choose(total - missing, rows - as_many_or_more)
-    return min(1.0, float(np.exp(ways - _log_choose(total, rows)).sum()))
+    if batch.missing <= mean:
+        return 1.0
+    last = min(missing, rows, batch.missing + int(TAIL_DEVIATIONS * (math.sqrt(mean) + 2)))
+    log_chances = (
+        _log_choose(missing, k) + _log_choose(total - missing, rows - k) - _log_choose(total, rows)
+        for k in range(batch.missing, last + 1)
+    )
+    return min(1.0, sum(map(math.exp, log_chances)))
 
 
-def _log_choose(n: int, k: int | Integers) -> Floats:
-    return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+def _log_choose(n: int, k: int) -> float:
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from scipy.special import kolmogi
-
+from falldown.monitoring import kolmogorov
 from falldown.monitoring.accuracy import Calibration, estimate_accuracy
 from falldown.monitoring.comparison import Comparison, compare_profiles, effective_size
 from falldown.monitoring.order import Variation, usual_gap
@@ -89,7 +88,9 @@ def _judge_column(baseline: Baseline, batch: Profile, alpha: float, tolerance: f
     reference, batch = at_common_precision(baseline.profile, batch)
     comparison = compare_profiles(reference, batch)
     p_value = tie_aware_p(reference, batch, comparison, alpha)
-    by_chance = float(kolmogi(alpha)) / math.sqrt(effective_size(reference.size, batch.size))
+    by_chance = kolmogorov.critical_value(alpha) / math.sqrt(
+        effective_size(reference.size, batch.size)
+    )
     by_habit = usual_gap(baseline.variation, batch.size, alpha)
     threshold = min(1.0, math.hypot(by_chance, by_habit))
     too_small = by_chance > tolerance > 0
