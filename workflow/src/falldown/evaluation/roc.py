@@ -57,7 +57,7 @@ class Curve:
     def area(self, left: Integers | slice, right: Integers | slice) -> float:
         """The sum of the trapezoids from each left point to its right one."""
         doubled = (self.fp[right] - self.fp[left]) @ (self.tp[right] + self.tp[left])
-        return int(doubled) / (2 * self.positives * self.negatives or math.nan)
+        return float(doubled) / (2 * self.positives * self.negatives or math.nan)
 
 
 @dataclass(frozen=True, eq=False)

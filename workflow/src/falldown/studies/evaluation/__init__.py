@@ -1,0 +1,1 @@
+"""The experiments of Japkowicz's talk."""

@@ -1,0 +1,94 @@
+"""How often each interval holds the truth, as the minority class shrinks.
+
+Negatives score N(0, 1) and positives N(SEPARATION, 1), so every true rate is known.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from falldown.arrays import Booleans, Floats
+from falldown.evaluation.bands import roc_band
+from falldown.evaluation.folds import t_interval
+from falldown.evaluation.tango import tango_interval
+from falldown.studies.seeds import generator, random_state
+
+SEPARATION = 2.0
+CUTS = np.concatenate([[np.inf], np.linspace(7, -5, 600), [-np.inf]])
+
+Trial = tuple[bool, float]  # whether the interval held the truth, and its width
+
+
+def run(
+    *,
+    seed: int,
+    confidence: float,
+    folds: int,
+    rows: int,
+    minority_rows: Sequence[int],
+    repeats: int,
+    band_repeats: int,
+    band_resamples: int,
+) -> dict[str, pd.DataFrame]:
+    results = []
+    for positives in minority_rows:
+        rng = generator(seed, "coverage", positives)
+        labels = np.arange(rows) < positives
+        trials = {
+            "Tango": [_tango(rng, rows, positives / rows, confidence) for _ in range(repeats)],
+            "t interval": [_t(rng, labels, folds, confidence) for _ in range(repeats)],
+            "ROC band": [
+                _band(rng, labels, confidence, band_resamples) for _ in range(band_repeats)
+            ],
+        }
+        for method, outcomes in trials.items():
+            coverage, width = np.mean(outcomes, axis=0)
+            results.append((method, positives, rows, len(outcomes), confidence, coverage, width))
+    columns = ["method", "minority_rows", "rows", "repeats", "nominal", "coverage", "width"]
+    return {"coverage": pd.DataFrame(results, columns=columns)}
+
+
+def _scores(rng: np.random.Generator, labels: Booleans) -> Floats:
+    return rng.normal(SEPARATION * labels)
+
+
+def _best_cut(negative_mean: Floats, positive_mean: Floats, share: float) -> Floats:
+    """Where the two classes are equally likely."""
+    middle = (negative_mean + positive_mean) / 2
+    return middle + np.log((1 - share) / share) / (positive_mean - negative_mean)
+
+
+def _error_shares(cut: Floats, share: float) -> tuple[float, float]:
+    return float(share * ndtr(cut - SEPARATION)), float((1 - share) * ndtr(-cut))
+
+
+def _tango(rng: np.random.Generator, rows: int, share: float, confidence: float) -> Trial:
+    """For the best classifier's false negatives minus its false positives."""
+    missed, false = _error_shares(_best_cut(np.array(0), np.array(SEPARATION), share), share)
+    b, c, _ = rng.multinomial(rows, [missed, false, 1 - missed - false])
+    interval = tango_interval(b, c, rows, confidence)
+    return interval.low <= missed - false <= interval.high, interval.high - interval.low
+
+
+def _t(rng: np.random.Generator, labels: Booleans, folds: int, confidence: float) -> Trial:
+    """For the true accuracy of a cut learnt from all rows, from stratified folds' accuracies."""
+    scores, share = _scores(rng, labels), float(labels.mean())
+    fold = np.arange(labels.size) % folds
+    means = []
+    for members in (~labels, labels):
+        sums, counts = np.bincount(fold, scores * members), np.bincount(fold, members)
+        means.append((sums.sum() - sums) / (counts.sum() - counts))
+    right = (scores >= _best_cut(means[0], means[1], share)[fold]) == labels
+    interval = t_interval(np.bincount(fold, right) / np.bincount(fold), confidence)
+    cut = _best_cut(scores[~labels].mean(), scores[labels].mean(), share)
+    truth = 1 - sum(_error_shares(cut, share))
+    return interval.low <= truth <= interval.high, interval.high - interval.low
+
+
+def _band(rng: np.random.Generator, labels: Booleans, confidence: float, resamples: int) -> Trial:
+    """For the whole true ROC curve."""
+    scores, seed = _scores(rng, labels), random_state(rng)
+    band = roc_band(labels, scores, confidence=confidence, resamples=resamples, seed=seed)
+    return band.contains(ndtr(-CUTS), ndtr(SEPARATION - CUTS)), 2 * band.tpr_shift

@@ -1,0 +1,114 @@
+"""From scores to the talk's measures, curves and bands."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from falldown.datasets.catalogue import WITHDRAWN
+from falldown.evaluation.bands import roc_band
+from falldown.evaluation.confusion import Confusion, compare_tests
+from falldown.evaluation.roc import ConfidentRoc, Curve, confident_part
+from falldown.evaluation.summary import evaluate
+from falldown.studies.evaluation.definitions import claims_by_definition
+from falldown.studies.seeds import generator, random_state
+
+BAND_POINTS = np.linspace(0, 1, 201)
+
+
+def run(
+    *,
+    score_files: Sequence[Path],
+    data_sets: pd.DataFrame,
+    seed: int,
+    confidence: float,
+    prevalence: float,
+    band_resamples: int,
+) -> dict[str, pd.DataFrame]:
+    rows, curves, bands = [], [], []
+    for key, labels, scores, cutoff in _runs(score_files, seed):
+        result = evaluate(labels, scores, cutoff=cutoff, confidence=confidence)
+        through_ties = confident_part(_through_ties(result.roc.curve), "1", confidence)
+        rows.append(
+            {
+                **key,
+                **result.row(prevalence),
+                "absolute_aved": result.roc.absolute_aved,
+                "cauc_through_ties": through_ties.cauc,
+                "aved_through_ties": through_ties.aved,
+                "confident_tpr_through_ties": through_ties.confident_tpr,
+            }
+        )
+        if key["seed"] == 0 and key["classifier"] not in ("random", "perfect"):
+            curves.append(_curve_table(result.roc).assign(**key))
+            state = random_state(generator(seed, "band", *key.values()))
+            band = roc_band(labels, scores, confidence=confidence, resamples=band_resamples, seed=state)
+            low, high = band.edges(BAND_POINTS)
+            edges = {"fpr": BAND_POINTS, "low": low, "high": high, "tpr_shift": band.tpr_shift}
+            bands.append(pd.DataFrame({**key, **edges}))
+
+    everything = pd.DataFrame(rows)
+    withdrawn = data_sets.data_set[data_sets.status == WITHDRAWN]
+    is_baseline = everything.classifier.isin(["random", "perfect"])
+
+    def current(table: pd.DataFrame) -> pd.DataFrame:
+        return table[~table.data_set.isin(withdrawn)]
+
+    measures = current(everything[~is_baseline])
+    return {
+        "data_sets": data_sets,
+        "confident_roc": measures,
+        "baselines": current(everything[is_baseline]),
+        "withdrawn_spectf": everything[~is_baseline & everything.data_set.isin(withdrawn)],
+        "curves": current(pd.concat(curves)),
+        "bands": current(pd.concat(bands)),
+        "likelihood_comparisons": _likelihood_comparisons(measures),
+        "definitions": claims_by_definition(everything[~is_baseline], data_sets),
+    }
+
+
+def _runs(
+    score_files: Sequence[Path], seed: int
+) -> Iterator[tuple[dict[str, Any], np.ndarray, np.ndarray, float]]:
+    """Every classifier's scores, and beside them random ones and a perfect ranking."""
+    for path in score_files:
+        for (name, number), run in pd.read_parquet(path).groupby(["data_set", "seed"], sort=False):
+            found = {}
+            for classifier, part in run.groupby("classifier", sort=False):
+                labels = part.label.to_numpy()
+                found[classifier] = part.score.to_numpy(), part.cutoff.iloc[0]
+            noise = generator(seed, "baseline", name, number).random(labels.size)
+            found |= {"random": (noise, 0.5), "perfect": ((labels + noise) / 2, 0.5)}
+            for classifier, (scores, cutoff) in found.items():
+                key = {"data_set": name, "classifier": classifier, "seed": number}
+                yield key, labels, scores, cutoff
+
+
+def _through_ties(curve: Curve) -> Curve:
+    """A point after every row, on the straight line through each run of tied scores."""
+    predicted = curve.tp + curve.fp
+    steps = np.arange(predicted[-1] + 1)
+    tp: Any = np.interp(steps, predicted, curve.tp)
+    return Curve(curve.thresholds[predicted.searchsorted(steps)], tp, steps - tp)
+
+
+def _curve_table(roc: ConfidentRoc) -> pd.DataFrame:
+    confident = np.isin(np.arange(roc.curve.tp.size), roc.confident)
+    return pd.DataFrame({"fpr": roc.curve.fpr, "tpr": roc.curve.tpr, "confident": confident})
+
+
+def _likelihood_comparisons(measures: pd.DataFrame) -> pd.DataFrame:
+    """Each pair of classifiers, by accuracy and by the slides' rule."""
+    rows = []
+    for (name, number), run in measures.groupby(["data_set", "seed"], sort=False):
+        matrices = {r.classifier: Confusion(r.tp, r.fn, r.fp, r.tn) for r in run.itertuples()}
+        for (first, a), (second, b) in combinations(matrices.items(), 2):
+            rows.append(
+                (name, number, first, second, a.accuracy - b.accuracy, a.youden - b.youden)
+                + (compare_tests(a, b),)
+            )
+    keys = ["data_set", "seed", "classifier", "other"]
+    return pd.DataFrame(rows, columns=[*keys, "accuracy_lead", "youden_lead", "by_likelihood"])

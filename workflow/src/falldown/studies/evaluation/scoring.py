@@ -1,0 +1,100 @@
+"""Score every row of a data set with every classifier, once for each seed."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedKFold
+
+from falldown.arrays import Integers
+from falldown.datasets.catalogue import CATALOGUE, OWN, SHA256
+from falldown.datasets.labelled import DataSet, read_own
+from falldown.datasets.uci import read_uci
+from falldown.errors import InputError, naming
+from falldown.studies.classifiers import Entry, fit, scores_of
+from falldown.studies.encoding import encode
+from falldown.studies.seeds import generator, random_state
+
+
+def run(
+    *,
+    own_files: Sequence[Path],
+    name: str,
+    own: Mapping[str, Any] | None,
+    uci_source: str,
+    downloads: str,
+    classifiers: Sequence[Entry],
+    seed: int,
+    seeds: int,
+    folds: int,
+) -> dict[str, pd.DataFrame]:
+    if own:
+        data, positive = read_own(own_files, own)
+        status, donors = OWN, ""
+        sums = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in own_files}
+    else:
+        data, entry = read_uci(name, uci_source, Path(downloads)), CATALOGUE[name]
+        positive, status, donors = entry.positive, entry.status, entry.donors
+        sums = {file: SHA256[file] for file in entry.files}
+    with naming(f"data set {name!r}"):
+        tables = [
+            table.assign(seed=number)
+            for number in range(seeds)
+            for table in _score(data, classifiers, folds, (seed, "evaluation", name, number))
+        ]
+    tested = data.positive[data.training_rows or 0 :]
+    about = {
+        "data_set": name,
+        "status": status,
+        "rows": data.positive.size,
+        "attributes": data.attributes.shape[1],
+        "positive": positive,
+        "minority_share": min(data.positive.mean(), 1 - data.positive.mean()),
+        "protocol": "own split" if data.training_rows else f"{folds}-fold",
+        "tested_rows": tested.size,
+        "tested_positives": tested.sum(),
+        "donors": donors,
+        "sha256": "; ".join(f"{file} {digest}" for file, digest in sums.items()),
+    }
+    return {"scores": pd.concat(tables).assign(data_set=name), "about": pd.DataFrame([about])}
+
+
+def _splits(data: DataSet, folds: int, rng: np.random.Generator) -> list[tuple[Integers, Integers]]:
+    """The data's own split, or else stratified folds."""
+    rows = np.arange(data.positive.size)
+    rarer = np.bincount(data.positive[data.training_rows or 0 :], minlength=2).min()
+    if rarer < (needed := 1 if data.training_rows else folds):
+        raise InputError(f"a class has {rarer} rows to test on, and needs at least {needed}")
+    if data.training_rows:
+        return [(rows[: data.training_rows], rows[data.training_rows :])]
+    splitter = StratifiedKFold(folds, shuffle=True, random_state=random_state(rng))
+    return list(splitter.split(rows, data.positive))
+
+
+def _score(
+    data: DataSet, classifiers: Sequence[Entry], folds: int, seed: tuple[Any, ...]
+) -> Iterator[pd.DataFrame]:
+    """The folds' scores are pooled into one ROC curve."""
+    scores = np.empty((len(classifiers), data.positive.size))
+    cutoffs = [0.5] * len(classifiers)
+    for fold, (training, test) in enumerate(_splits(data, folds, generator(*seed))):
+        numbers = encode(data.attributes, training)
+        for i, entry in enumerate(classifiers):
+            table = numbers if entry.get("encode", True) else data.attributes.iloc
+            rng = generator(*seed, fold, entry["name"])
+            model = fit(entry, table[training], data.positive[training], rng)
+            scores[i, test] = scores_of(model, table[test])
+            cutoffs[i] = 0.5 if hasattr(model, "predict_proba") else 0.0
+    tested = slice(data.training_rows, None)
+    for entry, column, cutoff in zip(classifiers, scores, cutoffs, strict=True):
+        yield pd.DataFrame(
+            {
+                "classifier": entry["name"],
+                "label": data.positive[tested],
+                "score": column[tested],
+                "cutoff": cutoff,
+            }
+        )

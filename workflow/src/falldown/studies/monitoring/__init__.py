@@ -1,0 +1,1 @@
+"""The experiments of Latkowski and Głowiński."""

@@ -1,0 +1,116 @@
+"""What the cells of a cross-application say, be they ours or the printed ones."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from falldown.evaluation.roc import Curve, confident_roc
+
+THRESHOLDS = np.arange(0, 251) / 1000
+MEASURES = ("ks_d", "signed_rank", "cosine", "kullback_leibler", "six_sigma")
+
+
+def printed_cells(accuracy: pd.DataFrame, ks: pd.DataFrame) -> pd.DataFrame:
+    """Tables 1.2 and 1.3, a row a cell."""
+    cells = accuracy.melt("train", var_name="test", value_name="accuracy").merge(
+        ks.melt("train", var_name="test", value_name="ks_sas")
+    )
+    same_team = cells.train.str.split().str[0] == cells.test.str.split().str[0]
+    relation = np.select([cells.train == cells.test, same_team], ["own data", "same team"], "")
+    return cells.assign(relation=np.where(relation == "", "other team", relation))
+
+
+def gather(
+    *,
+    cells: pd.DataFrame,
+    printed_accuracy: pd.DataFrame,
+    printed_ks: pd.DataFrame,
+    teams: Sequence[str],
+    fallen_below: float,
+) -> dict[str, pd.DataFrame]:
+    """Order the data sets as the paper does, by team and then game, and try every threshold."""
+    place = {team: i for i, team in enumerate(dict.fromkeys([*teams, *cells.team]))}
+    sets = cells.drop_duplicates("train").sort_values("team", key=lambda t: t.map(place), kind="stable")
+    rank = {name: i for i, name in enumerate(sets.train)}
+    cells = cells.sort_values(["train", "test"], key=lambda names: names.map(rank))
+    printed = printed_cells(printed_accuracy, printed_ks)
+
+    def square(column: str) -> pd.DataFrame:
+        table = cells.pivot(index="train", columns="test", values=column)
+        return table.loc[list(rank), list(rank)].reset_index()
+
+    return {
+        "cross_application": cells,
+        "printed_cells": printed,
+        "table_1_2": square("accuracy"),
+        "table_1_3": square("ks_sas"),
+        "table_wilcoxon": square("wilcoxon_p"),
+        "thresholds": pd.concat(
+            _thresholds(table, fallen_below).assign(source=source)
+            for source, table in {"ours": cells, "printed": printed}.items()
+        ),
+    }
+
+
+def _thresholds(cells: pd.DataFrame, fallen_below: float) -> pd.DataFrame:
+    fallen = (cells.accuracy < fallen_below).to_numpy()
+    flagged = cells.ks_sas.to_numpy() > THRESHOLDS[:, None]
+    return pd.DataFrame(
+        {
+            "threshold": THRESHOLDS,
+            "falls": fallen.sum(),
+            "falls_caught": (flagged & fallen).sum(axis=1),
+            "healthy": (~fallen).sum(),
+            "false_alarms": (flagged & ~fallen).sum(axis=1),
+        }
+    )
+
+
+def correlation(cells: pd.DataFrame, measure: str, method: str = "spearman") -> float:
+    return float(cells[["accuracy", measure]].corr(method=method).iloc[0, 1])
+
+
+def compare_variants(
+    *, cells: pd.DataFrame, variants: pd.DataFrame, fallen_below: float
+) -> dict[str, pd.DataFrame]:
+    """Sum up each variant without its own-data cells, which would flatter every measure."""
+    everything = pd.concat([cells.assign(variant="default", kind="tree"), variants])
+    summaries, separations = [], []
+    for (variant, kind), table in everything.groupby(["variant", "kind"], sort=False):
+        apart = table[table.relation != "own data"]
+        worst = table.groupby("relation").accuracy.min()
+        summaries.append(
+            {
+                "variant": variant,
+                "kind": kind,
+                "worst_own_data": worst["own data"],
+                "worst_same_team": worst.get("same team", np.nan),
+                "worst": worst.min(),
+                "fallen": int((apart.accuracy < fallen_below).sum()),
+                "cells": len(apart),
+                **_separation(apart, "ks_d", fallen_below),
+            }
+        )
+        if kind == "tree":
+            separations += [
+                {"variant": variant, "measure": measure, **_separation(apart, measure, fallen_below)}
+                for measure in MEASURES
+            ]
+    return {
+        "variant_cells": everything,
+        "variants": pd.DataFrame(summaries),
+        "leaf_measures": pd.DataFrame(separations),
+    }
+
+
+def _separation(cells: pd.DataFrame, measure: str, fallen_below: float) -> dict[str, Any]:
+    """How well a measure tells fallen cells from healthy ones."""
+    fallen, values = (cells.accuracy < fallen_below).to_numpy(), cells[measure].to_numpy(float)
+    curve = Curve.of(fallen, values)
+    return {
+        "spearman": correlation(cells, measure),
+        "auc": confident_roc(fallen, values).auc,
+        "fewest_mistakes": int((curve.positives - curve.tp + curve.fp).min()),
+    }

@@ -1,0 +1,91 @@
+"""The RoboCup experiment: train on one team's rows in one game, and apply to every data set."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from falldown.datasets.games.rows import load_rows
+from falldown.errors import naming
+from falldown.monitoring.profile import Profile
+from falldown.studies.classifiers import Entry, fit, scores_of, some_rows, tree_entry
+from falldown.studies.monitoring.cell import cell
+from falldown.studies.monitoring.leaves import leaf_measures
+from falldown.studies.seeds import generator
+
+
+def default(
+    *, training_files: Sequence[Path], test_files: Sequence[Path], tree: Any, **settings: Any
+) -> dict[str, pd.DataFrame]:
+    rows = _cells(training_files, test_files, tree_entry(tree), **settings)
+    return {"default": pd.DataFrame(rows)}
+
+
+def variants(
+    *,
+    training_files: Sequence[Path],
+    test_files: Sequence[Path],
+    variants: Sequence[Mapping[str, Any]],
+    classifiers: Sequence[Entry],
+    training_rows: int,
+    seed: int,
+    attributes: Sequence[str],
+    midfielders: str,
+    tree: Mapping[str, Any],
+) -> dict[str, pd.DataFrame]:
+    """The same with one choice changed: a setting that the paper leaves open, or the classifier."""
+    tables = []
+    for variant in variants:
+        groups = dict.fromkeys([*attributes, *variant.get("with", [])])
+        rows = _cells(
+            training_files,
+            test_files,
+            tree_entry({**tree, **variant.get("tree", {})}),
+            seed=seed,
+            attributes=[group for group in groups if group not in variant.get("without", [])],
+            midfielders=variant.get("midfielders", midfielders),
+        )
+        tables.append(pd.DataFrame(rows).assign(variant=variant["name"], kind="tree"))
+    for entry in classifiers:
+        rows = _cells(training_files, test_files, entry, seed, attributes, midfielders, training_rows)
+        tables.append(pd.DataFrame(rows).assign(variant=entry["name"], kind="other classifier"))
+    return {"variants": pd.concat(tables)}
+
+
+def _cells(
+    training_files: Sequence[Path],
+    test_files: Sequence[Path],
+    entry: Entry,
+    seed: int,
+    attributes: Sequence[str],
+    midfielders: str,
+    training_rows: int | None = None,
+) -> Iterator[dict[str, Any]]:
+    """Memory holds one test set at a time, however many games there are."""
+    trained = []
+    for path in training_files:
+        train = load_rows(path, attributes, midfielders)
+        rng = generator(seed, "robocup", train.name)
+        count = train.offensive.size
+        used = some_rows(count, training_rows, rng) if training_rows else slice(None)
+        rows = train.attributes[used]
+        with naming(train.name):
+            model = fit(entry, rows, train.offensive[used], rng)
+        leaves = model.apply(rows) if hasattr(model, "tree_") else None
+        trained.append((train.name, train.team, model, Profile.of(scores_of(model, rows)), leaves))
+
+    for path in test_files:
+        test = load_rows(path, attributes, midfielders)
+        for name, team, model, training_scores, leaves in trained:
+            relation = "same team" if team == test.team else "other team"
+            yield {
+                "train": name,
+                "test": test.name,
+                "team": team,
+                "relation": "own data" if name == test.name else relation,
+                "rows": test.offensive.size,
+                "attributes": test.attributes.shape[1],
+                **cell(training_scores, scores_of(model, test.attributes), test.offensive),
+                **({} if leaves is None else leaf_measures(leaves, model.apply(test.attributes))),
+            }
