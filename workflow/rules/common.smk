@@ -8,7 +8,7 @@ sys.path.insert(0, str(ROOT / "workflow/src"))
 
 from falldown.errors import InputError
 from falldown.pipeline.config import load_config, locate
-from falldown.pipeline.fingerprint import fingerprint
+from falldown.pipeline.fingerprint import PACKAGE, fingerprint
 
 try:
     config.update(load_config(ROOT, config))
@@ -17,6 +17,7 @@ except InputError as error:
 
 ENVIRONMENT = str(ROOT / "environment.yml")
 STEP = str(ROOT / "workflow/scripts/step.py")
+TEMPLATES = PACKAGE / "reporting/templates"
 DOWNLOADS = "results/evaluation/downloads"
 GAMES = {game["name"]: game for game in config["robocup"]["games"]}
 OWN_DATA = {entry["name"]: entry for entry in config["evaluation"]["extra_data_sets"]}

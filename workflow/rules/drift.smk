@@ -84,7 +84,7 @@ rule drift_summary:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.drift.summary:run", **pick(None, "alpha"), **pick("drift", "fall tolerance")),
+        step=step("studies.drift.summary:run", **pick(None, "alpha"), **pick("drift", "fall")),
     script:
         STEP
 
@@ -97,7 +97,7 @@ rule draw_drift:
         **rules.calibration.output,
         **rules.stretches.output,
     output:
-        figures("drift", "calibration detection estimates verdict_rules"),
+        figures("drift", "false_alarms estimates verdict_rules"),
         printed("drift", "calibration whole_runs stretches detection estimators bounds rules audit"),
     log:
         "results/logs/drift/draw.log",

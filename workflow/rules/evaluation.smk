@@ -113,7 +113,7 @@ rule draw_pitfalls:
         **rules.pitfalls.output,
         **rules.coverage.output,
     output:
-        figures("evaluation", "counterexamples coverage"),
+        figures("evaluation", "counterexample_plots coverage_curves"),
         printed("evaluation", "counterexamples coverage"),
     log:
         "results/logs/evaluation/draw_pitfalls.log",

@@ -116,7 +116,7 @@ rule draw_robocup:
         published=rules.cross_application.output.printed_cells,
         thresholds=rules.cross_application.output.thresholds,
     output:
-        figures("monitoring/robocup", "figure_1_2 figure_1_2_beside_printed heat_maps thresholds"),
+        figures("monitoring/robocup", "figure_1_2 figure_1_2_beside_printed heat_maps threshold_analysis"),
         printed("monitoring/robocup", "table_1_2 table_1_3 table_wilcoxon thresholds"),
     log:
         "results/logs/monitoring/robocup/draw.log",
@@ -198,7 +198,7 @@ rule draw_prose:
         **rules.compare_variants.output,
         **rules.blind_spots.output,
     output:
-        figures("monitoring/prose", "variants leaf_measures"),
+        figures("monitoring/prose", "variant_scatter leaf_separation"),
         printed("monitoring/prose", "variants leaf_measures blind_spots other_classifiers"),
     log:
         "results/logs/monitoring/prose/draw.log",

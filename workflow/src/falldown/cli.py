@@ -75,6 +75,16 @@ def _monitor(parser: argparse.ArgumentParser) -> None:
     add("--period", choices=("day", "week", "month"), help="with --by: group its dates")
     add("--alpha", type=float, default=defaults.ALPHA, help="false-alarm rate (%(default)s)")
     add("--tolerance", type=float, default=defaults.TOLERANCE, help="D allowed (%(default)s)")
+    harm = parser.add_mutually_exclusive_group().add_argument
+    harm(
+        "--allowed-loss",
+        type=float,
+        default=defaults.ALLOWED_LOSS,
+        help="of estimated accuracy (%(default)s)",
+    )
+    harm(
+        "--any-shift", action="store_true", help="alarm on D alone, even with a labelled reference"
+    )
     run = parser.add_mutually_exclusive_group().add_argument
     run("--whole-run", action="store_true", help="alpha covers all these batches together")
     run("--planned-batches", type=count, metavar="N", help="alpha covers N batches, over any calls")

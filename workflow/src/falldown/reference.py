@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from falldown import defaults
-from falldown.arrays import Floats, Integers, as_floats, require_fraction, require_same_length
+from falldown.arrays import Floats, Integers, as_floats, require_same_length
 from falldown.datasets.reference_file import read_reference, write_reference
 from falldown.errors import InputError, listed
 from falldown.files import FilePath
@@ -16,7 +16,7 @@ from falldown.labels import Labels, choose_cutoff, class_key, folded
 from falldown.monitoring.accuracy import Calibration
 from falldown.monitoring.order import measure_variation
 from falldown.monitoring.profile import TOP_SCORE, Profile, watched_columns
-from falldown.monitoring.verdict import Baseline, Check, judge
+from falldown.monitoring.verdict import Baseline, Check, Rule, judge
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,11 +143,15 @@ class Reference:
         *,
         alpha: float = defaults.ALPHA,
         tolerance: float = defaults.TOLERANCE,
+        allowed_loss: float | None = defaults.ALLOWED_LOSS,
         batches: int = 1,
     ) -> Check:
         """Judge a batch. NaN is a missing score.
 
         Without drift, the chance of any verdict but stable in `batches` checks is at most `alpha`.
+        A significant shift is an alarm if D is beyond `tolerance`. A labelled reference of two
+        classes also wants a sign of harm, such as an estimated loss above `allowed_loss`, unless
+        that is None.
         """
         table = as_floats(batch_scores)
         if table.ndim == 2:
@@ -156,30 +160,12 @@ class Reference:
         elif table.ndim == 1:
             self.column_order([""])
         profiles = [Profile.of(column) for column in watched_columns(table)]
-        return self.check_profiles(profiles, alpha=alpha, tolerance=tolerance, batches=batches)
+        return self.check_profiles(profiles, Rule(alpha, tolerance, allowed_loss, batches))
 
-    def check_profiles(
-        self, profiles: Sequence[Profile], *, alpha: float, tolerance: float, batches: int = 1
-    ) -> Check:
+    def check_profiles(self, profiles: Sequence[Profile], rule: Rule) -> Check:
         """Judge a batch that has been counted already, one profile for each baseline."""
-        require_settings(alpha, tolerance, batches)
         profiles[-1].require_scores("batch")
-        return judge(
-            self.baselines,
-            profiles,
-            self.calibration,
-            alpha=alpha,
-            tolerance=tolerance,
-            batches=batches,
-        )
-
-
-def require_settings(alpha: float, tolerance: float, batches: int) -> None:
-    require_fraction("alpha", alpha)
-    if not 0 <= tolerance < 1:
-        raise InputError(f"tolerance must be at least 0 and below 1, not {tolerance}")
-    if batches < 1:
-        raise InputError(f"the number of batches must be at least 1, not {batches}")
+        return judge(self.baselines, profiles, self.calibration, rule)
 
 
 def _column_names(names: Any, watched: Sequence[object]) -> list[str]:

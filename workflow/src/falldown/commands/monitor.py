@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from falldown.cli import ALARM, ERROR, FINE
@@ -17,8 +17,8 @@ from falldown.files import first_bytes, opened
 from falldown.monitoring.accuracy import ASSUMPTIONS
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.significance import missing_rise_p
-from falldown.monitoring.verdict import SEVERITY, Check, missing_reason
-from falldown.reference import Reference, require_settings
+from falldown.monitoring.verdict import SEVERITY, Check, Rule, missing_reason
+from falldown.reference import Reference
 from falldown.reporting.formats import number, percent
 
 FIELDS = dict.fromkeys(["batch", "verdict", "size", "missing", *(f.name for f in fields(Check))])
@@ -27,17 +27,18 @@ Found = tuple[str, list[Profile] | InputError]
 
 def run(options: Namespace) -> int:
     _check_options(options)
+    loss = None if options.any_shift else options.allowed_loss
+    rule = Rule(options.alpha, options.tolerance, loss, options.planned_batches or 1)
     reference = _load_reference(options)
     columns = [options.score[i] for i in reference.column_order(options.score)]
     found: Iterable[Found] = _all_batches(options, columns)
-    batches = options.planned_batches or 1
     if options.whole_run:
         found = list(found)
-        batches = len(found)
+        rule = replace(rule, batches=len(found))
 
     records, worst = [], None
     for name, batch in found:
-        record = FIELDS | {"batch": name} | _judge(reference, name, batch, options, batches)
+        record = FIELDS | {"batch": name} | _judge(reference, name, batch, rule)
         records.append(record)
         if isinstance(batch, list) and record["ks_d"] is not None:
             rank = SEVERITY[record["verdict"]], record["ks_d"]
@@ -49,7 +50,7 @@ def run(options: Namespace) -> int:
     if len(records) > (options.planned_batches or len(records)):
         raise InputError(f"there are {len(records):,} batches, more than --planned-batches")
 
-    rows, notes = _table(records, reference), _notes(reference, options, batches)
+    rows, notes = _table(records, reference), _notes(reference, rule)
     if options.html:
         from falldown.reporting.pages import write_monitor_page  # imports Matplotlib
 
@@ -65,7 +66,6 @@ def run(options: Namespace) -> int:
 
 
 def _check_options(options: Namespace) -> None:
-    require_settings(options.alpha, options.tolerance, 1)
     paths = [options.reference, *options.batches]
     refuse_overwriting(options.html, paths)
     if options.period and not options.by:
@@ -121,17 +121,15 @@ def _judge(
     reference: Reference,
     name: str,
     batch: list[Profile] | InputError,
-    options: Namespace,
-    batches: int,
+    rule: Rule,
 ) -> dict[str, Any]:
     if isinstance(batch, InputError):
         return {"verdict": "error", "reason": str(batch)}
     scores, usual = batch[-1], reference.baselines[-1].profile
     if scores.size:
-        settings = {"alpha": options.alpha, "tolerance": options.tolerance, "batches": batches}
-        return vars(reference.check_profiles(batch, **settings))
+        return vars(reference.check_profiles(batch, rule))
     counts = {"size": scores.missing, "missing": scores.missing}
-    if missing_rise_p(usual, scores) <= options.alpha / batches:
+    if missing_rise_p(usual, scores) <= rule.level:
         return counts | {"verdict": "alarm", "reason": missing_reason(usual, scores)}
     return counts | {"verdict": "error", "reason": _nothing_usable(name, scores.missing > 0)}
 
@@ -168,11 +166,11 @@ def _table(records: Sequence[Record], reference: Reference) -> list[list[str]]:
     return [list(rows[0]), *(list(row.values()) for row in rows)]
 
 
-def _notes(reference: Reference, options: Namespace, batches: int) -> list[str]:
-    scope = "for each batch" if batches == 1 else f"over all {batches:,} batches"
+def _notes(reference: Reference, rule: Rule) -> list[str]:
+    scope = "for each batch" if rule.batches == 1 else f"over all {rule.batches:,} batches"
     notes = [
         *describe(reference),
-        f"Without drift, the chance of a verdict other than stable is {options.alpha:g} {scope}.",
+        f"Without drift, the chance of a verdict other than stable is {rule.alpha:g} {scope}.",
         "Largest gap: the share of scores up to that value, in the reference -> in the batch.",
     ]
     if reference.calibration:

@@ -25,7 +25,9 @@ def read_uci(name: str, source: str, downloads: Path) -> DataSet:
     positive = labels.astype(str).str.split(".").str[0].str.strip() == entry.positive
     numeric = [] if entry.all_nominal else parts[0].select_dtypes("number").columns
     kinds = {column: float if column in numeric else object for column in parts[0]}
-    return DataSet.of([part.astype(kinds).rename(columns=str) for part in parts], positive.to_numpy())
+    return DataSet.of(
+        [part.astype(kinds).rename(columns=str) for part in parts], positive.to_numpy()
+    )
 
 
 def _fetch(entry: Entry, file: str, source: str, downloads: Path) -> Path:

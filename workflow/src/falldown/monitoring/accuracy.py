@@ -95,16 +95,24 @@ def estimate_accuracy(
     )
 
 
+def class_shares(
+    calibration: Calibration, reference: Profile, batch: Profile
+) -> tuple[float, float, float]:
+    """The share that is positive in the reference, predicted so there, and predicted so now."""
+    cutoff, rows, right = calibration.cutoff, calibration.rows, calibration.right
+    assert cutoff is not None
+    below = reference.count_below(cutoff)
+    positives = np.where(rows.cumsum() <= below, rows - right, right).sum()
+    now = 1 - batch.count_below(cutoff) / batch.size
+    return float(positives / reference.size), float(1 - below / reference.size), float(now)
+
+
 def _least_error(
     calibration: Calibration, reference: Profile, batch: Profile, z: float
 ) -> float | None:
     """Predicting a share q positive when a share p is positive is wrong for at least |p - q|."""
-    cutoff, rows, right = calibration.cutoff, calibration.rows, calibration.right
-    if cutoff is None:
+    if calibration.cutoff is None:
         return None
-    predicted_negative = rows.cumsum() <= reference.count_below(cutoff)
-    positives = np.where(predicted_negative, rows - right, right).sum()
-    prior = positives / rows.sum()
-    predicted = 1 - batch.count_below(cutoff) / batch.size
-    margin = z * math.sqrt(prior * (1 - prior) / rows.sum() + prior * (1 - prior) / batch.size)
-    return max(0.0, float(abs(predicted - prior)) - margin)
+    prior, _, predicted = class_shares(calibration, reference, batch)
+    margin = z * math.sqrt(prior * (1 - prior) * (1 / reference.size + 1 / batch.size))
+    return max(0.0, abs(predicted - prior) - margin)

@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from falldown import defaults
+from falldown.arrays import require_fraction
+from falldown.errors import InputError
 from falldown.monitoring import kolmogorov
 from falldown.monitoring.accuracy import Calibration, estimate_accuracy
 from falldown.monitoring.comparison import Comparison, compare_profiles, effective_size
+from falldown.monitoring.harm import sign_of_harm
 from falldown.monitoring.order import Variation, usual_gap
 from falldown.monitoring.precision import at_common_precision
 from falldown.monitoring.profile import Profile
@@ -25,6 +29,29 @@ class Baseline:
     name: str
     profile: Profile
     variation: tuple[Variation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The settings of a verdict. `Reference.check` explains them."""
+
+    alpha: float = defaults.ALPHA
+    tolerance: float = defaults.TOLERANCE
+    allowed_loss: float | None = defaults.ALLOWED_LOSS
+    batches: int = 1
+
+    def __post_init__(self) -> None:
+        require_fraction("alpha", self.alpha)
+        for name, value in (("tolerance", self.tolerance), ("allowed loss", self.allowed_loss)):
+            if not 0 <= (value or 0) < 1:
+                raise InputError(f"the {name} must be at least 0 and below 1, not {value}")
+        if self.batches < 1:
+            raise InputError(f"the number of batches must be at least 1, not {self.batches}")
+
+    @property
+    def level(self) -> float:
+        """Each batch's share of alpha (Bonferroni), which is valid though they share a reference."""
+        return self.alpha / self.batches
 
 
 @dataclass(frozen=True)
@@ -51,32 +78,49 @@ def judge(
     baselines: Sequence[Baseline],
     batch: Sequence[Profile],
     calibration: Calibration | None,
-    *,
-    alpha: float,
-    tolerance: float,
-    batches: int,
+    rule: Rule,
 ) -> Check:
-    """Test each column and the missing scores. Together the tests spend alpha / batches."""
-    level = alpha / batches
+    """Test each column and the missing scores. Together the tests spend the rule's level."""
     # The last column lacks a score wherever any column does.
     last, last_batch = baselines[-1].profile, batch[-1]
-    missing_level = MISSING_SHARE_OF_ALPHA * level if last.missing or last_batch.missing else 0.0
-    column_level = (level - missing_level) / len(baselines)
+    missing_level = MISSING_SHARE_OF_ALPHA * rule.level if last.missing or last_batch.missing else 0
+    column_level = (rule.level - missing_level) / len(baselines)
     checks = [
-        _judge_column(baseline, profile, column_level, tolerance)
+        _judge_column(baseline, profile, column_level, rule.tolerance)
         for baseline, profile in zip(baselines, batch, strict=True)
     ]
     worst = max(checks, key=lambda check: (SEVERITY[check.verdict], check.ks_d))
     if len(checks) > 1:
         named = "" if worst.verdict == "stable" else f"{worst.column}: "
         worst = replace(worst, reason=named + worst.reason, missing=last_batch.missing)
-    if missing_rise_p(last, last_batch) <= missing_level:
+    if calibration is not None:
+        worst = _with_accuracy(worst, calibration, last, last_batch, checks[-1].ks_d, rule)
+    if missing_level and missing_rise_p(last, last_batch) <= missing_level:
         also = "" if worst.verdict == "stable" else f"; {worst.reason}"
         worst = replace(worst, verdict="alarm", reason=missing_reason(last, last_batch) + also)
-    if calibration is None:
-        return worst
-    estimate = estimate_accuracy(calibration, last, last_batch, ks_d=checks[-1].ks_d, alpha=alpha)
-    return replace(worst, **vars(estimate))
+    return worst
+
+
+def _with_accuracy(
+    check: Check,
+    calibration: Calibration,
+    reference: Profile,
+    batch: Profile,
+    ks_d: float,
+    rule: Rule,
+) -> Check:
+    """Add the estimates. With two classes they also decide whether a large shift is an alarm."""
+    estimate = estimate_accuracy(calibration, reference, batch, ks_d=ks_d, alpha=rule.alpha)
+    check = replace(check, **vars(estimate))
+    if check.verdict != "alarm" or calibration.cutoff is None or rule.allowed_loss is None:
+        return check
+    sign = sign_of_harm(
+        calibration, estimate, reference, batch, ks_d=ks_d, allowed_loss=rule.allowed_loss
+    )
+    if sign:
+        return replace(check, reason=f"D is beyond the tolerance, and {sign}")
+    reason = "D is beyond the tolerance, but there is no sign of lost accuracy"
+    return replace(check, verdict="shifted", reason=reason)
 
 
 def missing_reason(reference: Profile, batch: Profile) -> str:

@@ -43,7 +43,10 @@ def locate(root: Path, path: str) -> Path:
 
 def _classifier_lists() -> list[tuple[str, str]]:
     sections = ("prose", "evaluation", "drift")
-    return [*((section, "classifiers") for section in sections), ("evaluation", "extra_classifiers")]
+    return [
+        *((section, "classifiers") for section in sections),
+        ("evaluation", "extra_classifiers"),
+    ]
 
 
 def _merged(default: Any, given: Any) -> Any:
@@ -105,7 +108,10 @@ def _contradictions(config: Config, root: Path) -> Iterator[tuple[str, str]]:
     unique: dict[str, Sequence[object]] = {
         "robocup.games": names(robocup["games"]),
         "robocup.roles": [entry["team"] for entry in robocup["roles"]],
-        "robocup.variants": ["default", *names(robocup["variants"], config["prose"]["classifiers"])],
+        "robocup.variants": [
+            "default",
+            *names(robocup["variants"], config["prose"]["classifiers"]),
+        ],
         "evaluation.extra_data_sets": [*CATALOGUE, *names(evaluation["extra_data_sets"])],
         "evaluation.classifiers": [
             *("random", "perfect"),

@@ -15,7 +15,9 @@ def fingerprint(module: str) -> str:
         if (name := waiting.pop()) not in reached:
             reached.add(name)
             waiting.extend(_inspect(name)[1])
-    return hashlib.sha256(" ".join(_inspect(name)[0] for name in sorted(reached)).encode()).hexdigest()
+    return hashlib.sha256(
+        " ".join(_inspect(name)[0] for name in sorted(reached)).encode()
+    ).hexdigest()
 
 
 def _path(module: str) -> Path:

@@ -1,7 +1,7 @@
 """Run one step: read a rule's inputs, call a library function, write what it returns.
 
 The function gets the settings and the named inputs as keyword arguments. An input whose name ends
-in `files` arrives as a list of paths, and any other as one table. It returns a mapping from each
+in `_files` arrives as a list of paths, and any other as one table. It returns a mapping from each
 output's file name, without the extension, to a table, a figure, arrays or text.
 """
 
@@ -41,7 +41,7 @@ def run_step(
 
 def _read(name: str, paths: str | Sequence[str]) -> Any:
     files = [Path(path) for path in ([paths] if isinstance(paths, str) else paths)]
-    if name.endswith("files"):
+    if name.endswith("_files"):
         return files
     from falldown.pipeline.tidy import read_tables  # imports pandas, which not every step needs
 

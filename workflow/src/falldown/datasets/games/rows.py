@@ -76,8 +76,8 @@ def extract_rows(
         frames, shirts = np.nonzero(kept)
         team = game.teams[0] or side_name
         results[side_name] = {
-            "team": team,
-            "game": f"{name} {side_name}" if game.teams[0] == game.teams[1] else name,
+            "team_name": team,
+            "game_name": f"{name} {side_name}" if game.teams[0] == game.teams[1] else name,
             "log": f"{log_files[0]} (log version {game.version})",
             "roles": role[shirts].astype(np.int8),
             "frames": frames.astype(np.int32),
@@ -98,7 +98,7 @@ def load_rows(path: Path, attributes: Sequence[str], midfielders: str) -> TeamRo
             )
         table = np.concatenate([stored[group] for group in attributes]).T
         roles, frames = stored["roles"], stored["frames"]
-        team, game = str(stored["team"]), str(stored["game"])
+        team, game = str(stored["team_name"]), str(stored["game_name"])
     if midfielders == "left out":
         table, frames, roles = (array[roles != MIDFIELDER] for array in (table, frames, roles))
     offensive = roles >= (MIDFIELDER if midfielders == "offensive" else ATTACKER)

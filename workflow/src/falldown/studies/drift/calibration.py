@@ -9,6 +9,7 @@ from scipy.special import ndtr, ndtri
 from falldown.monitoring import kolmogorov
 from falldown.monitoring.comparison import effective_size
 from falldown.monitoring.profile import Profile
+from falldown.monitoring.verdict import Rule
 from falldown.reference import Reference
 from falldown.studies.seeds import generator
 
@@ -34,16 +35,20 @@ def run(
                 reference = Reference.from_profiles([_draw(rng, n, edges)], ["score"])
                 for moved in (0, 1):
                     batch = _draw(rng, m, edges, moved * shift)
-                    check = reference.check_profiles([batch], alpha=alpha, tolerance=0)
+                    check = reference.check_profiles([batch], Rule(alpha))
                     flagged[moved] += check.verdict != "stable", check.ks_p <= alpha
             rows.append((kind, n, m, repeats, *(flagged / repeats).ravel()))
-        runs.append((kind, *_whole_runs(generator(seed, "runs", kind), edges, alpha, repeats // 4 + 1)))
+        runs.append(
+            (kind, *_whole_runs(generator(seed, "runs", kind), edges, alpha, repeats // 4 + 1))
+        )
     rates = ["false_alarms", "usual_false_alarms", "power", "usual_power"]
     return {
         "calibration": pd.DataFrame(
             rows, columns=["scores", "reference_rows", "batch_rows", "trials", *rates]
         ),
-        "whole_runs": pd.DataFrame(runs, columns=["scores", "runs", "batches", "each", "whole_run"]),
+        "whole_runs": pd.DataFrame(
+            runs, columns=["scores", "runs", "batches", "each", "whole_run"]
+        ),
     }
 
 
@@ -66,8 +71,7 @@ def _whole_runs(
         batches = [[_draw(rng, RUN_SIZES[1], edges)] for _ in range(RUN_LENGTH)]
         for i, covered in enumerate((1, RUN_LENGTH)):
             checks = (
-                reference.check_profiles(batch, alpha=alpha, tolerance=0, batches=covered)
-                for batch in batches
+                reference.check_profiles(batch, Rule(alpha, batches=covered)) for batch in batches
             )
             alarms[i] += any(check.verdict != "stable" for check in checks)
     return runs, RUN_LENGTH, alarms[0] / runs, alarms[1] / runs

@@ -9,6 +9,8 @@ import pandas as pd
 
 from falldown.arrays import Booleans, Floats
 from falldown.monitoring.audit import draw_sample, stratified_interval
+from falldown.monitoring.profile import Profile
+from falldown.monitoring.verdict import Rule
 from falldown.reference import Reference
 from falldown.studies.classifiers import accuracy
 from falldown.studies.drift import scenarios
@@ -21,6 +23,7 @@ from falldown.studies.seeds import generator, random_state
 
 SOURCES = {"gaussians": scenarios.gaussians, "games": scenarios.games, "uci": scenarios.uci}
 SAME_PRIOR = 0.01
+ALLOWED_LOSSES = (0.005, 0.01, 0.02, 0.05)  # the candidates for the default
 KEPT = ("verdict", "p_value", "ks_d", "accuracy_low", "accuracy_high", "max_loss", "min_error")
 
 
@@ -88,11 +91,17 @@ def run(
 def _measure(case: Case, alpha: float, tolerance: float) -> dict[str, Any]:
     (before, before_labels), (scores, labels) = case.reference, case.batch
     reference = Reference.from_scores(before, before_labels)
-    check = reference.check(scores, alpha=alpha, tolerance=tolerance)
+    batch = [Profile.of(scores)]
+    check = reference.check_profiles(batch, Rule(alpha, tolerance))
+    others = {
+        loss: reference.check_profiles(batch, Rule(alpha, tolerance, loss))
+        for loss in ALLOWED_LOSSES
+    }
     return {
         "reference_accuracy": accuracy(before, before_labels),
         "accuracy": accuracy(scores, labels),
         **{name: getattr(check, name) for name in KEPT},
+        **{f"alarm_at_loss_{loss:g}": one.verdict == "alarm" for loss, one in others.items()},
         "wilcoxon": abs(check.wilcoxon_u / (before.size * scores.size) - 0.5),
         **binned_distances(before, scores),
         "cbpe": check.accuracy,

@@ -114,7 +114,10 @@ def games(
         team = load_rows(path, attributes, midfielders)
         rng = generator(seed, "drift", team.name)
         held_out = team.frames * STRETCHES // (team.frames[-1] + 1) % 2 == 1
-        for store, part, most in ((taught, ~held_out, training_rows), (known, held_out, POPULATION_ROWS)):
+        for store, part, most in (
+            (taught, ~held_out, training_rows),
+            (known, held_out, POPULATION_ROWS),
+        ):
             rows = np.flatnonzero(part)[some_rows(part.sum(), most, rng)]
             store[team.name] = team.attributes[rows], team.offensive[rows]
     for name in taught:

@@ -45,7 +45,9 @@ def run(
         if key["seed"] == 0 and key["classifier"] not in ("random", "perfect"):
             curves.append(_curve_table(result.roc).assign(**key))
             state = random_state(generator(seed, "band", *key.values()))
-            band = roc_band(labels, scores, confidence=confidence, resamples=band_resamples, seed=state)
+            band = roc_band(
+                labels, scores, confidence=confidence, resamples=band_resamples, seed=state
+            )
             low, high = band.edges(BAND_POINTS)
             edges = {"fpr": BAND_POINTS, "low": low, "high": high, "tpr_shift": band.tpr_shift}
             bands.append(pd.DataFrame({**key, **edges}))

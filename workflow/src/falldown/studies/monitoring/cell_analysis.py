@@ -32,7 +32,9 @@ def gather(
 ) -> dict[str, pd.DataFrame]:
     """Order the data sets as the paper does, by team and then game, and try every threshold."""
     place = {team: i for i, team in enumerate(dict.fromkeys([*teams, *cells.team]))}
-    sets = cells.drop_duplicates("train").sort_values("team", key=lambda t: t.map(place), kind="stable")
+    sets = cells.drop_duplicates("train").sort_values(
+        "team", key=lambda t: t.map(place), kind="stable"
+    )
     rank = {name: i for i, name in enumerate(sets.train)}
     cells = cells.sort_values(["train", "test"], key=lambda names: names.map(rank))
     printed = printed_cells(printed_accuracy, printed_ks)
@@ -95,7 +97,11 @@ def compare_variants(
         )
         if kind == "tree":
             separations += [
-                {"variant": variant, "measure": measure, **_separation(apart, measure, fallen_below)}
+                {
+                    "variant": variant,
+                    "measure": measure,
+                    **_separation(apart, measure, fallen_below),
+                }
                 for measure in MEASURES
             ]
     return {

@@ -48,7 +48,9 @@ def variants(
         )
         tables.append(pd.DataFrame(rows).assign(variant=variant["name"], kind="tree"))
     for entry in classifiers:
-        rows = _cells(training_files, test_files, entry, seed, attributes, midfielders, training_rows)
+        rows = _cells(
+            training_files, test_files, entry, seed, attributes, midfielders, training_rows
+        )
         tables.append(pd.DataFrame(rows).assign(variant=entry["name"], kind="other classifier"))
     return {"variants": pd.concat(tables)}
 
