@@ -1,4 +1,4 @@
-"""Replicates two studies of classifiers, and answers the first one's open problem."""
+# Replicates two studies of classifiers, and answers the first one's open problem.
 
 from snakemake.utils import min_version
 

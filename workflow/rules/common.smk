@@ -28,7 +28,7 @@ if "spectf" in DATA_SETS:
 
 def step(function, **settings):
     """A library function and its settings. A change to either reruns the rule."""
-    home = "falldown." + function.split(":")[0]
+    home = f"falldown.{function.partition(':')[0]}"
     code = fingerprint(home), fingerprint("falldown.pipeline.runner")
     return {"function": function, "settings": settings, "code": code}
 

@@ -11,7 +11,11 @@ SOURCES = {
 rule drift_grid:
     """Every method on the batches of one source's shifts."""
     input:
-        unpack(lambda wildcards: {"row_files": DRIFT_ROWS} if wildcards.source == "games" else {}),
+        unpack(
+            lambda wildcards: (
+                {"row_files": DRIFT_ROWS} if wildcards.source == "games" else {}
+            )
+        ),
     output:
         "results/drift/grid/{source}.csv",
     log:
@@ -23,7 +27,14 @@ rule drift_grid:
     resources:
         mem_mb=600,
     params:
-        step=lambda wildcards: step("studies.drift.grid:run", source=wildcards.source, **SOURCES[wildcards.source], **pick(None, "seed alpha"), **pick("drift", "tolerance labels classifiers training_rows"), **pick("drift", "reference_rows batch_rows repeats")),
+        step=lambda wildcards: step(
+            "studies.drift.grid:run",
+            source=wildcards.source,
+            **SOURCES[wildcards.source],
+            **pick(None, "seed alpha"),
+            **pick("drift", "tolerance labels classifiers training_rows"),
+            **pick("drift", "reference_rows batch_rows repeats"),
+        ),
     script:
         STEP
 
@@ -42,7 +53,11 @@ rule calibration:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.drift.calibration:run", **pick(None, "seed alpha"), **config["drift"]["calibration"]),
+        step=step(
+            "studies.drift.calibration:run",
+            **pick(None, "seed alpha"),
+            **config["drift"]["calibration"],
+        ),
     script:
         STEP
 
@@ -61,7 +76,12 @@ rule stretches:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.drift.stretches:run", **pick(None, "seed alpha"), **pick("drift", "tolerance training_rows"), **pick("robocup", "attributes midfielders tree")),
+        step=step(
+            "studies.drift.stretches:run",
+            **pick(None, "seed alpha"),
+            **pick("drift", "tolerance training_rows"),
+            **pick("robocup", "attributes midfielders tree"),
+        ),
     script:
         STEP
 
@@ -84,7 +104,9 @@ rule drift_summary:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.drift.summary:run", **pick(None, "alpha"), **pick("drift", "fall")),
+        step=step(
+            "studies.drift.summary:run", **pick(None, "alpha"), **pick("drift", "fall")
+        ),
     script:
         STEP
 
@@ -98,7 +120,10 @@ rule draw_drift:
         **rules.stretches.output,
     output:
         figures("drift", "false_alarms estimates verdict_rules"),
-        printed("drift", "calibration whole_runs stretches detection estimators bounds rules audit"),
+        printed(
+            "drift",
+            "calibration whole_runs stretches detection estimators bounds rules audit",
+        ),
     log:
         "results/logs/drift/draw.log",
     conda:
@@ -107,8 +132,8 @@ rule draw_drift:
     resources:
         mem_mb=600,
     params:
-        step=step("reporting.drift:draw", **pick(None, "alpha"), **pick("drift", "fall")),
+        step=step(
+            "reporting.drift:draw", **pick(None, "alpha"), **pick("drift", "fall")
+        ),
     script:
         STEP
-
-

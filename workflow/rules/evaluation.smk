@@ -1,6 +1,9 @@
 # Japkowicz, "Revising our Evaluation Practices in Machine Learning".
 
-CLASSIFIERS = [*config["evaluation"]["classifiers"], *config["evaluation"]["extra_classifiers"]]
+CLASSIFIERS = [
+    *config["evaluation"]["classifiers"],
+    *config["evaluation"]["extra_classifiers"],
+]
 
 
 rule score_data_set:
@@ -19,7 +22,15 @@ rule score_data_set:
     resources:
         mem_mb=1000,
     params:
-        step=lambda wildcards: step("studies.evaluation.scoring:run", name=wildcards.data_set, own=OWN_DATA.get(wildcards.data_set), downloads=DOWNLOADS, classifiers=CLASSIFIERS, seed=config["seed"], **pick("evaluation", "uci_source seeds folds")),
+        step=lambda wildcards: step(
+            "studies.evaluation.scoring:run",
+            name=wildcards.data_set,
+            own=OWN_DATA.get(wildcards.data_set),
+            downloads=DOWNLOADS,
+            classifiers=CLASSIFIERS,
+            seed=config["seed"],
+            **pick("evaluation", "uci_source seeds folds"),
+        ),
     script:
         STEP
 
@@ -27,7 +38,9 @@ rule score_data_set:
 rule measures:
     """AUC, CAUC, AveD, the diagnostic measures, curves and bands."""
     input:
-        score_files=expand("results/evaluation/scores/{name}/scores.parquet", name=DATA_SETS),
+        score_files=expand(
+            "results/evaluation/scores/{name}/scores.parquet", name=DATA_SETS
+        ),
         data_sets=expand("results/evaluation/scores/{name}/about.csv", name=DATA_SETS),
     output:
         data_sets="results/evaluation/data_sets.csv",
@@ -47,7 +60,11 @@ rule measures:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.evaluation.measures:run", seed=config["seed"], **pick("evaluation", "confidence prevalence band_resamples")),
+        step=step(
+            "studies.evaluation.measures:run",
+            seed=config["seed"],
+            **pick("evaluation", "confidence prevalence band_resamples"),
+        ),
     script:
         STEP
 
@@ -58,7 +75,10 @@ rule draw_evaluation:
         **rules.measures.output,
     output:
         figures("evaluation", "cauc_vs_aved roc_bands roc_confident cauc_baselines"),
-        printed("evaluation", "data_sets auc cauc diagnostics likelihood_comparisons definitions"),
+        printed(
+            "evaluation",
+            "data_sets auc cauc diagnostics likelihood_comparisons definitions",
+        ),
     log:
         "results/logs/evaluation/draw.log",
     conda:
@@ -85,7 +105,10 @@ rule pitfalls:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.evaluation.counterexamples:run", **pick("evaluation", "confidence")),
+        step=step(
+            "studies.evaluation.counterexamples:run",
+            **pick("evaluation", "confidence"),
+        ),
     script:
         STEP
 
@@ -102,7 +125,12 @@ rule coverage:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.evaluation.coverage:run", seed=config["seed"], **pick("evaluation", "confidence folds"), **config["evaluation"]["coverage"]),
+        step=step(
+            "studies.evaluation.coverage:run",
+            seed=config["seed"],
+            **pick("evaluation", "confidence folds"),
+            **config["evaluation"]["coverage"],
+        ),
     script:
         STEP
 
@@ -126,5 +154,3 @@ rule draw_pitfalls:
         step=step("reporting.pitfalls:draw"),
     script:
         STEP
-
-

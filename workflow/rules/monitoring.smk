@@ -15,7 +15,11 @@ rule synthetic:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.monitoring.synthetic:run", seed=config["seed"], **config["synthetic"]),
+        step=step(
+            "studies.monitoring.synthetic:run",
+            seed=config["seed"],
+            **config["synthetic"],
+        ),
     script:
         STEP
 
@@ -57,7 +61,12 @@ rule game_rows:
     resources:
         mem_mb=600,
     params:
-        step=lambda wildcards: step("datasets.games.rows:extract_rows", name=wildcards.game, unfinished=GAMES[wildcards.game].get("unfinished", False), **pick("robocup", "roles formation frame_step")),
+        step=lambda wildcards: step(
+            "datasets.games.rows:extract_rows",
+            name=wildcards.game,
+            unfinished=GAMES[wildcards.game].get("unfinished", False),
+            **pick("robocup", "roles formation frame_step"),
+        ),
     script:
         STEP
 
@@ -78,7 +87,11 @@ rule game_trees:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.monitoring.cross_application:default", seed=config["seed"], **pick("robocup", "attributes midfielders tree")),
+        step=step(
+            "studies.monitoring.cross_application:default",
+            seed=config["seed"],
+            **pick("robocup", "attributes midfielders tree"),
+        ),
     script:
         STEP
 
@@ -104,7 +117,11 @@ rule cross_application:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.monitoring.cell_analysis:gather", teams=[entry["team"] for entry in config["robocup"]["roles"]], **pick("robocup", "fallen_below")),
+        step=step(
+            "studies.monitoring.cell_analysis:gather",
+            teams=[entry["team"] for entry in config["robocup"]["roles"]],
+            **pick("robocup", "fallen_below"),
+        ),
     script:
         STEP
 
@@ -116,7 +133,10 @@ rule draw_robocup:
         published=rules.cross_application.output.printed_cells,
         thresholds=rules.cross_application.output.thresholds,
     output:
-        figures("monitoring/robocup", "figure_1_2 figure_1_2_beside_printed heat_maps threshold_analysis"),
+        figures(
+            "monitoring/robocup",
+            "figure_1_2 figure_1_2_beside_printed heat_maps threshold_analysis",
+        ),
         printed("monitoring/robocup", "table_1_2 table_1_3 table_wilcoxon thresholds"),
     log:
         "results/logs/monitoring/robocup/draw.log",
@@ -147,7 +167,12 @@ rule game_variants:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.monitoring.cross_application:variants", seed=config["seed"], **pick("robocup", "attributes midfielders tree variants"), **pick("prose", "classifiers training_rows")),
+        step=step(
+            "studies.monitoring.cross_application:variants",
+            seed=config["seed"],
+            **pick("robocup", "attributes midfielders tree variants"),
+            **pick("prose", "classifiers training_rows"),
+        ),
     script:
         STEP
 
@@ -156,7 +181,9 @@ rule compare_variants:
     """The variants side by side, and the measures on leaf counts against KS."""
     input:
         cells=rules.cross_application.output.cross_application,
-        variants=expand("results/monitoring/robocup/cells/{game}/variants.csv", game=GAMES),
+        variants=expand(
+            "results/monitoring/robocup/cells/{game}/variants.csv", game=GAMES
+        ),
     output:
         variant_cells="results/monitoring/prose/variant_cells.csv",
         variants="results/monitoring/prose/variants.csv",
@@ -169,7 +196,10 @@ rule compare_variants:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.monitoring.cell_analysis:compare_variants", **pick("robocup", "fallen_below")),
+        step=step(
+            "studies.monitoring.cell_analysis:compare_variants",
+            **pick("robocup", "fallen_below"),
+        ),
     script:
         STEP
 
@@ -187,7 +217,12 @@ rule blind_spots:
     resources:
         mem_mb=600,
     params:
-        step=step("studies.monitoring.blind_spots:run", **pick(None, "seed alpha"), **pick("prose", "seeds batch_rows classifiers"), **pick("synthetic", "rows dimensions deviation separations tree")),
+        step=step(
+            "studies.monitoring.blind_spots:run",
+            **pick(None, "seed alpha"),
+            **pick("prose", "seeds batch_rows classifiers"),
+            **pick("synthetic", "rows dimensions deviation separations tree"),
+        ),
     script:
         STEP
 
@@ -199,7 +234,9 @@ rule draw_prose:
         **rules.blind_spots.output,
     output:
         figures("monitoring/prose", "variant_scatter leaf_separation"),
-        printed("monitoring/prose", "variants leaf_measures blind_spots other_classifiers"),
+        printed(
+            "monitoring/prose", "variants leaf_measures blind_spots other_classifiers"
+        ),
     log:
         "results/logs/monitoring/prose/draw.log",
     conda:
@@ -211,5 +248,3 @@ rule draw_prose:
         step=step("reporting.prose:draw", **pick("robocup", "fallen_below")),
     script:
         STEP
-
-

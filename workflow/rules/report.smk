@@ -28,7 +28,11 @@ rule claims:
     resources:
         mem_mb=600,
     params:
-        step=step("reporting.claims:run", alpha=config["alpha"], **pick("robocup", "fallen_below")),
+        step=step(
+            "reporting.claims:run",
+            alpha=config["alpha"],
+            **pick("robocup", "fallen_below"),
+        ),
     script:
         STEP
 

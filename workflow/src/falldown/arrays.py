@@ -18,7 +18,7 @@ def as_floats(numbers: Any, name: str = "scores") -> Floats:
         if hasattr(numbers, "isna"):
             return numbers.to_numpy(dtype=float, na_value=np.nan)
         if isinstance(numbers, np.ma.MaskedArray):
-            return numbers.astype(float).filled(np.nan)
+            return np.ma.filled(numbers.astype(float), np.nan)
         return np.asarray(numbers, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be numbers: {error}") from None

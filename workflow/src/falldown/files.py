@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from isal.isal_zlib import error as IsalError
 from xopen import xopen
@@ -18,7 +18,14 @@ from xopen import xopen
 from falldown.errors import InputError
 
 FilePath = str | os.PathLike[str]
-DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error, IsalError, zipfile.BadZipFile)
+DAMAGE: tuple[Any, ...] = (
+    OSError,
+    EOFError,
+    lzma.LZMAError,
+    zlib.error,
+    IsalError,
+    zipfile.BadZipFile,
+)
 # What a spreadsheet would run as a formula. Plain negative numbers are not.
 FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.]+(?:[eE][+-]?\d+)?$)")
 

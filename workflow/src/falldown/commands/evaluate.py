@@ -71,7 +71,7 @@ def _notes(records: Sequence[Record], confidence: float) -> list[str]:
         f"Positive class: {first['positive']!r}, "
         f"{first['tp'] + first['fn']:,} of {first['size']:,} rows.",
         "A score at or above the cut-off predicts it.",
-        f"Tango's {100 * confidence:g}% interval is for (false negatives - false positives) / rows.",
+        f"Tango's {100 * confidence:g}% interval: (false negatives - false positives) / rows.",
         "CAUC grows with the number of errors too: read it beside the confident TP rate.",
     ]
     if any(record["auc"] < 0.5 for record in records):

@@ -38,7 +38,7 @@ def run(options: Namespace) -> int:
 
     records, worst = [], None
     for name, batch in found:
-        record = FIELDS | {"batch": name} | _judge(reference, name, batch, rule)
+        record: Record = FIELDS | {"batch": name} | _judge(reference, name, batch, rule)
         records.append(record)
         if isinstance(batch, list) and record["ks_d"] is not None:
             rank = SEVERITY[record["verdict"]], record["ks_d"]

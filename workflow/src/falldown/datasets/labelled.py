@@ -54,7 +54,7 @@ def read_own(files: Sequence[Path], entry: Mapping[str, Any]) -> tuple[DataSet, 
                 raise InputError("has no attributes besides the label")
             if wide := [name for name in nominal if part[name].nunique() > MOST_CATEGORIES]:
                 raise InputError(
-                    f"{listed(wide)} has over {MOST_CATEGORIES:,} categories: list it under `ignore`"
+                    f"{listed(wide)} has over {MOST_CATEGORIES:,} categories: add it to `ignore`"
                 )
         parts.append(part)
         labels.append(np.array(classes.names, dtype=object)[classes.codes])

@@ -50,7 +50,7 @@ class Rule:
 
     @property
     def level(self) -> float:
-        """Each batch's share of alpha (Bonferroni), which is valid though they share a reference."""
+        """Each batch's share of alpha (Bonferroni), valid though they share a reference."""
         return self.alpha / self.batches
 
 

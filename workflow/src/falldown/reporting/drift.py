@@ -35,7 +35,7 @@ def draw(*, grid: pd.DataFrame, alpha: float, fall: float, **tables: pd.DataFram
     tables["stretches"] = _stretch_rates(tables["stretches"], fall)
     layouts = {
         "calibration": (
-            f"False alarms at a nominal {alpha:.0%}, and power: the verdict's test and the usual KS.",
+            f"The verdict's test and the usual KS, at a nominal {alpha:.0%}.",
             {"scores": ("Scores", str), "reference_rows": ("Reference", number)}
             | {"batch_rows": ("Batch", number), "trials": ("Trials", number)}
             | _percents(false_alarms="False alarms", usual_false_alarms="usual KS")

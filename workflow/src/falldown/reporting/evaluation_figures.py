@@ -1,5 +1,6 @@
 """Slides 31, 32 and 40, and CAUC beside its baselines. Each data set has a panel."""
 
+import textwrap
 from collections.abc import Iterator
 from typing import Any
 
@@ -53,7 +54,7 @@ def roc_confident(curves: pd.DataFrame) -> Plot:
 def roc_bands(curves: pd.DataFrame, bands: pd.DataFrame) -> Plot:
     """Four bands in one panel would hide each other, so each classifier has a row."""
     names, styles = curves.data_set.unique(), looks(curves.classifier)
-    options = {"note": substitute_note(curves), "sharex": True, "sharey": True}
+    options: Any = {"note": substitute_note(curves), "sharex": True, "sharey": True}
     figure, axes = new_plot(1.15 * len(styles) + 0.9, len(styles), len(names), **options)
     grid = axes.reshape(len(styles), len(names))
     lines, edges = (dict(list(t.groupby(["classifier", "data_set"]))) for t in (curves, bands))
@@ -65,7 +66,7 @@ def roc_bands(curves: pd.DataFrame, bands: pd.DataFrame) -> Plot:
             panel.plot(curve.fpr, curve.tpr, color=look["color"], linewidth=1)
             panel.set(xticks=[0, 1], yticks=[0, 1])
     for panel, name in zip(grid[0], names, strict=True):
-        panel.set_title(name, fontsize=7)
+        panel.set_title(textwrap.fill(name, 15), fontsize=7)
     figure.supxlabel(RATES["xlabel"])
     figure.supylabel(RATES["ylabel"])
     return figure

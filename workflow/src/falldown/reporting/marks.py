@@ -1,7 +1,7 @@
 """What was fitted, reconstructed or substituted, in the words shown beside it."""
 
 FITTED = "The distances between the centres were fitted to the printed accuracies."
-OTHER_GAMES = "These are real simulator games, but not the paper's."
+OTHER_GAMES = "Our games are real simulator games, but not the paper's."
 RECONSTRUCTED = "Reconstructed to fit the slides' text: these are not the published tables."
 SUBSTITUTE = "† A substitute for one of the talk's data sets."
 OUR_STUDY = "Our own study, not a replication."

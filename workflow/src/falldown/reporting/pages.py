@@ -19,7 +19,7 @@ from falldown.reference import Reference
 from falldown.reporting.distributions import draw_gap
 from falldown.reporting.html import render
 from falldown.reporting.roc_curves import draw_roc
-from falldown.reporting.style import BLUE, GREY, ORANGE, VERMILION, Plot, looks, new_plot
+from falldown.reporting.style import BELOW, BLUE, GREY, ORANGE, VERMILION, Plot, looks, new_plot
 
 # What keeps a page under 500 kB. CSV and JSON have every batch.
 MOST_ROWS = 300
@@ -74,7 +74,7 @@ def write_evaluation_page(
     right.autoscale_view()
     right.locator_params(nbins=4)
     # Passed by hand, since Matplotlib would drop a name that starts with an underscore.
-    figure.legend(lines, map(_label, drawn), loc="outside lower center", ncols=3)
+    figure.legend(lines, map(_label, drawn), loc=BELOW, ncols=3)
     caption = (
         "ROC curves, bold where confident, and CAUC against AveD for those that have such a part."
     )

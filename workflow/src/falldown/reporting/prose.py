@@ -1,5 +1,7 @@
 """The experiments that the monitoring paper reports only in prose, and its unstated choices."""
 
+from typing import Any
+
 import pandas as pd
 
 from falldown.reporting.formats import number, percent
@@ -71,8 +73,8 @@ def draw(
 
 
 def _scatter(cells: pd.DataFrame, variants: pd.DataFrame, fallen_below: float) -> Plot:
-    options = {"most_columns": 4, "note": OTHER_GAMES, "sharex": True, "sharey": True}
-    figure, axes = panels(len(variants), 1.65, **options)  # type: ignore[arg-type]
+    options: Any = {"most_columns": 4, "note": OTHER_GAMES, "sharex": True, "sharey": True}
+    figure, axes = panels(len(variants), 1.65, **options)
     styles = looks(["other team", "same team", "own data"])
     for panel, row in zip(axes, variants.itertuples(), strict=True):
         for relation, part in cells[cells.variant == row.variant].groupby("relation"):

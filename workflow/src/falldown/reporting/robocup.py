@@ -21,12 +21,13 @@ def draw(*, cells: pd.DataFrame, published: pd.DataFrame, thresholds: pd.DataFra
         square = _square(cells, column).map(show).reset_index(names="Trained on")
         return Printed(f"{caption} Rows train, columns test. {OTHER_GAMES}", square)
 
+    stretch = 2 if cells.ks_sas.max() > 0.25 else 4
     alone, [panel] = new_plot(3.6, note=OTHER_GAMES)
-    _sorted_by_accuracy(panel, cells)
+    _sorted_by_accuracy(panel, cells, stretch)
     alone.legend_below(panel)
     beside, axes = new_plot(3.4, 1, 2, note=OTHER_GAMES, sharey=True)
-    _sorted_by_accuracy(axes[0], published)
-    _sorted_by_accuracy(axes[1], cells)
+    _sorted_by_accuracy(axes[0], published, stretch)
+    _sorted_by_accuracy(axes[1], cells, stretch)
     axes[0].set_title("Redrawn from the printed tables (no p-values)")
     axes[1].set(title="Ours", ylabel="")
     beside.legend_below(axes)
@@ -47,11 +48,10 @@ def _square(cells: pd.DataFrame, column: str) -> pd.DataFrame:
     return cells.pivot(index="train", columns="test", values=column).loc[order, order]
 
 
-def _sorted_by_accuracy(panel: Any, cells: pd.DataFrame) -> None:
+def _sorted_by_accuracy(panel: Any, cells: pd.DataFrame, stretch: int) -> None:
     """All three share the scale from 0 to 1, KS being stretched onto the right-hand axis."""
     cells = cells.sort_values("accuracy", ascending=False, kind="stable")
     place = np.arange(1, len(cells) + 1)
-    stretch = 2 if cells.ks_sas.max() > 0.25 else 4
     panel.plot(place, cells.accuracy, "o-", color=BLUE, markersize=2.5, label="accuracy")
     ks = {"color": VERMILION, "markersize": 2.5, "linewidth": 0.8, "label": "KS (right axis)"}
     panel.plot(place, stretch * cells.ks_sas, "s-", **ks)
@@ -64,7 +64,7 @@ def _sorted_by_accuracy(panel: Any, cells: pd.DataFrame) -> None:
 
 
 def _heat_maps(cells: pd.DataFrame) -> Plot:
-    figure, axes = new_plot(4.6, 1, 2, note=OTHER_GAMES, sharey=True)
+    figure, axes = new_plot(4.3, 1, 2, note=OTHER_GAMES, sharey=True)
     maps = (
         ("Table 1.2: accuracy, %", 100 * _square(cells, "accuracy"), "cividis", "{:.0f}"),
         ("Table 1.3: KS, on SAS's scale", _square(cells, "ks_sas"), "cividis_r", "{:.2f}"),

@@ -14,6 +14,7 @@ BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PURPLE, SKY, GREY = "#CC79A7", "#56B4E9", "#666666"
 COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, "black")
 MARKERS = "os^DvPX"
+BELOW: Any = "outside lower center"
 WIDTH = 7.2  # inches: the width of a page's text
 
 matplotlib.rcParams.update(
@@ -53,11 +54,11 @@ class Plot(Figure):
 
     def legend_below(self, axes: Any, columns: int = 4) -> None:
         """One legend for the labels in any of the panels."""
-        entries = {}
+        entries: dict[str, Any] = {}
         for panel in np.ravel(axes):
             handles, labels = panel.get_legend_handles_labels()
             entries.update(zip(labels, handles, strict=True))
-        self.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+        self.legend(entries.values(), entries.keys(), loc=BELOW, ncols=columns)
 
 
 def new_plot(

@@ -1,9 +1,10 @@
 """Tables for people, as Markdown or LaTeX."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from tabulate import tabulate
@@ -78,6 +79,6 @@ def fixed(decimals: int) -> Callable[[float], str]:
     return lambda value: f"{value:.{decimals}f}" if abs(value) < float("inf") else number(value)
 
 
-def formatted(table: pd.DataFrame, columns: dict[str, tuple[str, Callable]]) -> pd.DataFrame:
+def formatted(table: pd.DataFrame, columns: Mapping[str, tuple[str, Any]]) -> pd.DataFrame:
     """Choose columns, each with its heading and its format."""
     return pd.DataFrame({title: table[key].map(show) for key, (title, show) in columns.items()})

@@ -4,6 +4,7 @@ Nothing outside the `shirt` group says who the player is.
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def seen_from(game: Game, side: int) -> Game:
     def swapped(array: np.ndarray) -> np.ndarray:
         return np.roll(array, 11, axis=1)
 
-    changes = {
+    changes: dict[str, Any] = {
         "teams": game.teams[::-1],
         "score": game.score[::-1],
         "states": swapped(game.states),
@@ -36,7 +37,7 @@ def seen_from(game: Game, side: int) -> Game:
     if game.velocities is not None and game.ball_velocity is not None:
         changes |= {"velocities": -swapped(game.velocities), "ball_velocity": -game.ball_velocity}
         changes |= {name: swapped(getattr(game, name)) for name in ("neck", "stamina", "counters")}
-    return replace(game, **changes)  # type: ignore[arg-type]
+    return replace(game, **changes)
 
 
 def attribute_groups(game: Game) -> dict[str, Columns]:

@@ -19,8 +19,8 @@ def read_game(path: FilePath, *, unfinished: bool = False) -> Game:
         game = _parse(_decompressed(path))
         if game.play_modes[-1] != "time_over" and not unfinished:
             raise InputError(
-                f"frame {game.cycles.size:,} (cycle {game.cycles[-1]:,}): the log is cut off before "
-                "the end of the game; to use what there is, set `unfinished` to true"
+                f"frame {game.cycles.size:,} (cycle {game.cycles[-1]:,}): the log is cut off "
+                "before the end of the game; to use what there is, set `unfinished` to true"
             )
     return game
 

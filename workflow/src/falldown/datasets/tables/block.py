@@ -76,7 +76,7 @@ class Block:
         text = pc.replace_substring(text.filter(pc.invert(_is_missing(text))), ",", ".")
         return float(_matches(text, NUMBER).mean()) if len(text) else 1.0
 
-    def texts(self, name: str, *, cut: str | None = None) -> tuple[Integers, list[str]]:
+    def texts(self, name: str, *, cut: str | None = None) -> tuple[np.ndarray, list[str]]:
         """Each row's index into the distinct texts, which are as typed but for outer spaces.
 
         Whatever matches the pattern `cut` is removed first.

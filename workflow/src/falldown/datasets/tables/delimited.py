@@ -134,7 +134,8 @@ def _open_quote(piece: bytes, separator: str) -> int | None:
 
 def _parse(piece: bytes, header: Header, first_line: int) -> tuple[pa.Table, np.ndarray, int]:
     """Every cell as text, each row's line, and the next piece's first line."""
-    skipped, refused = [], []
+    skipped: list[arrow_csv.InvalidRow] = []
+    refused: list[arrow_csv.InvalidRow] = []
 
     def on_odd_row(row: arrow_csv.InvalidRow) -> str:
         (skipped if NO_ROW.fullmatch(row.text) else refused).append(row)

@@ -25,7 +25,7 @@ SLIDE_CLAIMS = {
 
 
 def counterexamples(tables: Tables) -> Facts:
-    slides = {slide: part for slide, part in tables["counterexamples"].groupby("slide")}
+    slides = dict(list(tables["counterexamples"].groupby("slide")))
     gaps = {
         11: [*(slides[11].accuracy - 0.6)],
         12: [*(slides[12].precision - 0.667), *(slides[12].recall - 0.4)],

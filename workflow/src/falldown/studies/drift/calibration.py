@@ -22,7 +22,7 @@ RUN_SIZES = (10_000, 1_000)
 def run(
     *, seed: int, alpha: float, repeats: int, sizes: Sequence[Sequence[int]]
 ) -> dict[str, pd.DataFrame]:
-    """Every trial draws a new reference. The shift is of about the smallest D that is significant."""
+    """Every trial draws a new reference. The shift is about the least significant D."""
     rows, runs = [], []
     for kind, leaves in LEAVES.items():
         edges = np.sort(generator(seed, "leaves", kind).random(leaves - 1)) if leaves else None

@@ -22,7 +22,7 @@ from falldown.studies.drift.rivals import (
 from falldown.studies.seeds import generator, random_state
 
 SOURCES = {"gaussians": scenarios.gaussians, "games": scenarios.games, "uci": scenarios.uci}
-SAME_PRIOR = 0.01
+SAME_PRIOR = 0.05  # a change within this part of the rarer class's share counts as none
 ALLOWED_LOSSES = (0.005, 0.01, 0.02, 0.05)  # the candidates for the default
 KEPT = ("verdict", "p_value", "ks_d", "accuracy_low", "accuracy_high", "max_loss", "min_error")
 
@@ -52,7 +52,8 @@ def cases(
             references = {model: [before.draw(rng, reference_rows) for _ in range(repeats)]}
         # A shift is in one half with all its classifiers, sizes and repeats.
         half = generator(seed, "half", scenario.data_set, scenario.shift).choice(["choice", "test"])
-        prior_change = after.mean(after.labels) - before.mean(before.labels)
+        prior = before.mean(before.labels)
+        prior_change = (after.mean(after.labels) - prior) / min(prior, 1 - prior)
         about = {
             **{key: getattr(scenario, key) for key in ("data_set", "classifier", "kind", "shift")},
             "half": str(half),

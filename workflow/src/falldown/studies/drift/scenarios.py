@@ -109,7 +109,8 @@ def games(
     midfielders: str,
 ) -> Iterator[Scenario]:
     """Every cell of the cross-application, with held-out stretches as the reference."""
-    taught, known = {}, {}
+    taught: dict[str, tuple[np.ndarray, Booleans]] = {}
+    known: dict[str, tuple[np.ndarray, Booleans]] = {}
     for path in row_files:
         team = load_rows(path, attributes, midfielders)
         rng = generator(seed, "drift", team.name)

@@ -108,9 +108,7 @@ def _likelihood_comparisons(measures: pd.DataFrame) -> pd.DataFrame:
     for (name, number), run in measures.groupby(["data_set", "seed"], sort=False):
         matrices = {r.classifier: Confusion(r.tp, r.fn, r.fp, r.tn) for r in run.itertuples()}
         for (first, a), (second, b) in combinations(matrices.items(), 2):
-            rows.append(
-                (name, number, first, second, a.accuracy - b.accuracy, a.youden - b.youden)
-                + (compare_tests(a, b),)
-            )
+            leads = a.accuracy - b.accuracy, a.youden - b.youden
+            rows.append((name, number, first, second, *leads, compare_tests(a, b)))
     keys = ["data_set", "seed", "classifier", "other"]
     return pd.DataFrame(rows, columns=[*keys, "accuracy_lead", "youden_lead", "by_likelihood"])

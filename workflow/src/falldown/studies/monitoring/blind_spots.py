@@ -55,7 +55,7 @@ def _changes(
     dimensions = shape["dimensions"]
     for _ in range(BATCHES_A_SEED):
         points, labels = two_gaussians(rng, batch_rows, separations[0], **shape)
-        # Each variable is symmetric about 0.5, so mirroring it leaves its own distribution as it is.
+        # Each variable is symmetric about 0.5, so mirroring leaves its own distribution as it is.
         mirrored = np.where(np.arange(dimensions) < dimensions // 2, 1 - points, points)
         batches = {
             "nothing": (points, labels),

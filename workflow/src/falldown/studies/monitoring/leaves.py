@@ -1,4 +1,6 @@
-"""The measures on a tree's leaf counts that the paper tried and gave up. Higher is more alarming."""
+"""The measures on a tree's leaf counts that the paper tried and gave up."""
+
+from typing import Any
 
 import numpy as np
 from scipy.stats import wilcoxon
@@ -6,11 +8,11 @@ from scipy.stats import wilcoxon
 from falldown.arrays import Integers
 
 
-def leaf_measures(training_leaves: Integers, test_leaves: Integers) -> dict[str, float]:
-    """Compare the shares of rows in each leaf. Every leaf has training rows."""
-    before = np.bincount(training_leaves)
-    now = np.bincount(test_leaves, minlength=before.size)[before > 0] / test_leaves.size
-    before = before[before > 0] / training_leaves.size
+def leaf_measures(training_leaves: Integers, test_leaves: Integers) -> dict[str, Any]:
+    """Compare the shares of rows in each leaf. For each measure, higher is more alarming."""
+    counts = np.bincount(training_leaves)  # 0 for the nodes that are no leaves
+    now = np.bincount(test_leaves, minlength=counts.size)[counts > 0] / test_leaves.size
+    before = counts[counts > 0] / training_leaves.size
     seen = now > 0
     deviations = np.sqrt(before * (1 - before) / test_leaves.size)
     same = np.array_equal(before, now)
