@@ -1,6 +1,6 @@
 """Time falldown against its peers, asserting equal results, and print the ratios.
 
-    speed.py [--scale FACTOR] [--without-peers]
+speed.py [--scale FACTOR] [--without-peers]
 """
 
 import argparse
@@ -70,7 +70,7 @@ def compare(kind, rows):
     return race(lambda: by_us(falldown.compare(a, b)), lambda: by_scipy(a, b), close)
 
 
-def check(kind, rows, batch_rows, nannyml_folder=None):
+def check(kind, rows, batch_rows, nannyml_folder=None, together=1):
     scores, batches = KINDS[kind](rows), KINDS[kind]((BATCHES, batch_rows))
     reference = falldown.Reference.from_scores(scores)
     ours, results = timed(lambda: [by_us(reference.check(batch)) for batch in batches])
@@ -79,8 +79,10 @@ def check(kind, rows, batch_rows, nannyml_folder=None):
         close(results, expected)
         return ours / BATCHES, theirs / BATCHES
     np.savez(path := nannyml_folder / "scores.npz", reference=scores, batches=batches)
-    answer = json.loads(subprocess.check_output(peer_command("nannyml", "time", path)))
-    assert_allclose([d for d, _ in results], answer["d"], atol=0.02)  # its bins make it inexact
+    answer = json.loads(subprocess.check_output(peer_command("nannyml", "time", path, together)))
+    assert_allclose(
+        [d for d, _ in results[-together:]], answer["d"], atol=0.02
+    )  # its bins make it inexact
     return ours / BATCHES, answer["seconds"]
 
 
@@ -137,15 +139,21 @@ def version_3(suffix, folder):
     def agree(game, data):
         assert 0.99 < game.cycles.size * 1430 / len(data) < 1  # a frame's record has 1430 bytes
 
-    return race(lambda: falldown.read_game(path), lambda: module.decompress(path.read_bytes()), agree)
+    return race(
+        lambda: falldown.read_game(path), lambda: module.decompress(path.read_bytes()), agree
+    )
 
 
 def version_5(frames, folder):
     """The short test game's frames, repeated to a full game's length."""
-    lines = gzip.decompress((ROOT / "tests/data/short/short-v5.rcg.gz").read_bytes()).splitlines(True)
+    lines = gzip.decompress((ROOT / "tests/data/short/short-v5.rcg.gz").read_bytes()).splitlines(
+        True
+    )
     shows = [line for line in lines if line.startswith(b"(show")]
     path = folder / "long.rcg.gz"
-    path.write_bytes(gzip.compress(b"".join([lines[0], *shows * (frames // len(shows)), *lines[1:]]), 6))
+    path.write_bytes(
+        gzip.compress(b"".join([lines[0], *shows * (frames // len(shows)), *lines[1:]]), 6)
+    )
 
     def agree(game, rows):
         fields = game.positions, game.velocities, game.body, game.neck, game.stamina, game.counters
@@ -164,7 +172,18 @@ def contests(scale, folder):
     for kind, goal in (("tree", 200), ("continuous", 100)):
         work = f"check, {large:,} against {batch:,}, {kind}"
         yield work, "SciPy", goal, check, kind, large, batch
-        yield work, "NannyML", 2, check, kind, large, batch, folder
+        for together in (1, BATCHES):
+            yield (
+                work,
+                f"NannyML, {together} a call",
+                2,
+                check,
+                kind,
+                large,
+                batch,
+                folder,
+                together,
+            )
     yield f"confident_roc, {large:,} scores", "roc_auc_score", 4, roc, large
     yield f"{many:,} Tango intervals", "brentq loop", 100, tango, many
     for rows in (100, file_rows):
@@ -172,7 +191,14 @@ def contests(scale, folder):
             yield f"falldown monitor, {rows:,} rows", peer, goal, whole_process, rows, peer, folder
     for suffix in ("xz", "gz"):
         yield f"read_game, version 3, {suffix}", "decompressing", 1 / 1.5, version_3, suffix, folder
-    yield f"read_game, version 5, {frames:,} frames", "split and float", 2, version_5, frames, folder
+    yield (
+        f"read_game, version 5, {frames:,} frames",
+        "split and float",
+        2,
+        version_5,
+        frames,
+        folder,
+    )
 
 
 def main():
@@ -183,10 +209,12 @@ def main():
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         for work, peer, goal, contest, *arguments in contests(options.scale, Path(folder)):
-            if options.without_peers and peer in ("NannyML", "Evidently"):
+            if options.without_peers and peer.startswith(("NannyML", "Evidently")):
                 continue
             ours, theirs = contest(*arguments)
-            times = [f"{1000 * seconds:,.{2 if seconds < 0.1 else 0}f}" for seconds in (ours, theirs)]
+            times = [
+                f"{1000 * seconds:,.{2 if seconds < 0.1 else 0}f}" for seconds in (ours, theirs)
+            ]
             met = "yes" if theirs / ours >= goal else "no"
             rows.append([work, peer, *times, f"{theirs / ours:,.1f}", f"{goal:.3g}", met])
     headings = ["Work", "Peer", "Ours, ms", "Peer, ms", "Ratio", "Goal", "Met"]

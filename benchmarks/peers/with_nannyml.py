@@ -1,9 +1,10 @@
 """NannyML at its defaults, with a chunk for each batch. Prints JSON.
 
 with_nannyml.py verdicts FOLDER     the alerts for every group of batches in the folder
-with_nannyml.py time FILE           seconds a batch, and D, for its binned KS
+with_nannyml.py time FILE N         its binned KS, N batches a call: seconds a batch, and D
 """
 
+import copy
 import json
 import sys
 import time
@@ -40,24 +41,26 @@ def verdicts(path):
     }
 
 
-def timed_ks(path):
+def timed_ks(path, together):
     group = np.load(path)
     count, size = group["batches"].shape
-    calculator = nannyml.UnivariateDriftCalculator(
+    fitted = nannyml.UnivariateDriftCalculator(
         column_names=["score"], chunk_size=size, continuous_methods=["kolmogorov_smirnov"]
     ).fit(frame(group["reference"]))
-    batches, seconds = frame(group["batches"]), []
+    calls, seconds = [frame(part) for part in np.split(group["batches"], count // together)], []
     for _ in range(3):
+        calculator = copy.deepcopy(fitted)  # it keeps every earlier result
         start = time.perf_counter()
-        result = calculator.calculate(batches)
+        for batches in calls:
+            result = calculator.calculate(batches)
         seconds.append((time.perf_counter() - start) / count)
     d = result.filter(period="analysis").to_df()["score", "kolmogorov_smirnov", "value"]
-    return {"seconds": min(seconds), "d": d.tolist()[-count:]}
+    return {"seconds": min(seconds), "d": d.tolist()[-together:]}
 
 
 if __name__ == "__main__":
     job, path = sys.argv[1], Path(sys.argv[2])
     if job == "time":
-        print(json.dumps(timed_ks(path)))
+        print(json.dumps(timed_ks(path, int(sys.argv[3]))))
     else:
         print(json.dumps([verdicts(group) for group in sorted(path.glob("*.npz"))]))

@@ -1,6 +1,7 @@
 """The ROC curve, its confident points, and the measures CAUC and AveD."""
 
 import math
+from bisect import bisect
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from falldown.arrays import (
     Floats,
     Integers,
     as_complete_column,
+    on_two_cores,
     require_same_length,
     run_starts,
 )
@@ -30,13 +32,18 @@ class Curve:
     @classmethod
     def of(cls, is_positive: Booleans, scores: Floats) -> "Curve":
         """Count by sorting values, which is several times faster than sorting rows."""
-        ordered = np.sort(scores)
+        ordered = np.append(scores, np.inf)  # the origin's threshold
+        on_two_cores(np.ndarray.sort, *np.array_split(ordered, 2))
+        ordered.sort(kind="stable")  # merges the two sorted halves
         starts = run_starts(ordered)
         distinct = ordered if starts.size > ordered.size else ordered[starts[:-1]]
         positives = np.sort(scores.compress(is_positive))
-        at_each = np.bincount(distinct.searchsorted(positives), minlength=distinct.size + 1)
-        tp = at_each[::-1].cumsum()
-        return cls(np.append(np.inf, distinct[::-1]), tp, scores.size - starts[::-1] - tp)
+        at_each = np.bincount(distinct.searchsorted(positives), minlength=distinct.size)
+        # Both running totals reuse their arrays' memory.
+        tp = np.cumsum(at_each[::-1], out=at_each[::-1])
+        fp = np.subtract(scores.size, starts[-2::-1], out=starts[-2::-1])
+        fp -= tp
+        return cls(distinct[::-1], tp, fp)
 
     @property
     def positives(self) -> int:
@@ -56,7 +63,8 @@ class Curve:
 
     def area(self, left: Integers | slice, right: Integers | slice) -> float:
         """The sum of the trapezoids from each left point to its right one."""
-        doubled = (self.fp[right] - self.fp[left]) @ (self.tp[right] + self.tp[left])
+        widths = self.fp[right] - self.fp[left]
+        doubled = widths @ self.tp[right] + widths @ self.tp[left]
         return float(doubled) / (2 * self.positives * self.negatives or math.nan)
 
 
@@ -113,7 +121,9 @@ def confident_part(curve: Curve, positive: str, confidence: float) -> ConfidentR
     # b - c is the positives minus the predicted positives, so only a narrow window can qualify.
     reach = math.ceil(critical_z(confidence) * math.sqrt(n)) + 1
     ends = curve.positives - reach, curve.positives + reach
-    window = np.arange(*(curve.tp + curve.fp).searchsorted(ends))
+    points = range(curve.tp.size)
+    first, last = (bisect(points, end, key=lambda i: curve.tp[i] + curve.fp[i]) for end in ends)
+    window = np.arange(first, last)
     b, c = (curve.positives - curve.tp[window]).astype(float), curve.fp[window].astype(float)
     holds = holds_zero(b, c, confidence) & (min(curve.positives, curve.negatives) > 0)
     confident, difference = window[holds], (b - c)[holds] / n

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from falldown.arrays import as_column
+from falldown.arrays import as_column, on_two_cores
 from falldown.errors import InputError
 from falldown.monitoring import kolmogorov
 from falldown.monitoring.profile import Profile
+from falldown.monitoring.shortcuts import mostly_tied
 
 
 @dataclass(frozen=True)
@@ -35,48 +36,59 @@ def compare(reference_scores: ArrayLike, batch_scores: ArrayLike) -> Comparison:
     (0.5, 0.25, 0.1, 12.0)
     """
     # 0.1 as a float32 is not 0.1 as a float64, and that is no difference between the samples.
-    samples = {"reference": reference_scores, "batch": batch_scores}
-    single = any(getattr(scores, "dtype", None) == np.float32 for scores in samples.values())
-    profiles = []
-    for name, scores in samples.items():
-        column = as_column(scores, f"the {name}'s scores")
-        profile = Profile.of(column.astype(np.float32).astype(float) if single else column)
+    samples = reference_scores, batch_scores
+    columns = [as_column(scores) for scores in samples]
+    if any(getattr(scores, "dtype", None) == np.float32 for scores in samples):
+        columns = [column.astype(np.float32).astype(float) for column in columns]
+    no_sorting = mostly_tied(columns[0])
+    profiles = list(map(Profile.of, columns)) if no_sorting else on_two_cores(Profile.of, *columns)
+    for name, profile in zip(("reference", "batch"), profiles, strict=True):
         profile.require_scores(name)
         if profile.missing:
             raise InputError(
                 f"{profile.missing:,} of the {name}'s scores are missing (NaN): "
                 "remove them, or use Reference.check, which tests their share too"
             )
-        profiles.append(profile)
     return compare_profiles(*profiles)
 
 
 def compare_profiles(reference: Profile, batch: Profile) -> Comparison:
     """Both tests. The work grows with the batch's distinct scores, hardly with the reference."""
     n, m = reference.size, batch.size
-    position = reference.values.searchsorted(batch.values)
-    shared = reference.values.take(position, mode="clip") == batch.values
-    below = reference.cumulative.take(position).astype(float)
-    up_to = reference.cumulative.take(position + shared).astype(float)
+    if n * m >= 2**62:
+        raise InputError(f"{n:,} and {m:,} scores are too many to compare")
+    # For each of the batch's scores, count the reference's scores that are below it, and equal.
+    places = reference.places(batch.values)
+    below = reference.cumulative.take(places) if reference.has_ties else places
+    shared = np.flatnonzero(reference.values.take(places, mode="clip") == batch.values)
+    equal = reference.counts[places[shared]].astype(float)
+    tied = batch.counts[shared]
+    u = float(below @ batch.counts) + float((equal * tied).sum()) / 2
 
-    # The batch is furthest ahead at one of its own scores, and furthest behind just before one.
+    # The batch is furthest behind just before one of its scores, and furthest ahead at one.
     # Gaps are scaled by n m, which keeps them whole numbers.
-    batch_scaled = batch.cumulative * float(n)
-    ahead = batch_scaled[1:] - up_to * m
-    behind = below * m - batch_scaled[:-1]
-    i, j = int(ahead.argmax()), int(behind.argmax())
-    if ahead[i] >= behind[j]:
-        gap, gap_at = ahead[i], batch.values[i]
-        shares = up_to[i] / n, batch.cumulative[i + 1] / m
+    lag = below  # each array of this size costs time, so this one is used again
+    lag *= m
+    lag -= batch.cumulative[:-1] * n
+    before = int(lag.argmax())
+    behind = int(lag[before])
+    lag -= batch.counts * n if batch.has_ties else n
+    lag[shared] += equal.astype(np.int64) * m
+    at = int(lag.argmin())
+    if (ahead := -int(lag[at])) >= behind:
+        gap_at, batch_rows = batch.values[at], int(batch.cumulative[at + 1])
+        lead = ahead
     else:
-        gap, gap_at = behind[j], reference.values[position[j] - 1]
-        shares = below[j] / n, batch.cumulative[j] / m
-    d = float(gap) / (n * m)
+        gap_at, batch_rows = (
+            reference.values[reference.values.searchsorted(batch.values[before]) - 1],
+            int(batch.cumulative[before]),
+        )
+        lead = -behind
+    d = abs(lead) / (n * m)
 
-    u = float(((below + up_to) * batch.counts).sum()) / 2
     # A score that r reference rows and b batch rows share adds 3 r b (r + b) to the cubes.
-    r, b = (up_to - below)[shared], batch.counts[shared]
-    cubes = reference.cubed_counts + batch.cubed_counts + 3 * float((r * b * (r + b)).sum())
+    cubes = reference.cubed_counts + batch.cubed_counts
+    cubes += 3 * float((equal * tied * (equal + tied)).sum())
     z = _wilcoxon_z(u, n, m, cubes)
     return Comparison(
         ks_d=d,
@@ -86,8 +98,8 @@ def compare_profiles(reference: Profile, batch: Profile) -> Comparison:
         wilcoxon_z=z,
         wilcoxon_p=math.erfc(abs(z) / math.sqrt(2)),
         gap_at=float(gap_at),
-        reference_share=float(shares[0]),
-        batch_share=float(shares[1]),
+        reference_share=(batch_rows * n - lead) / (n * m),
+        batch_share=batch_rows / m,
     )
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from falldown.arrays import Floats, Integers, run_starts
 from falldown.errors import InputError
+from falldown.monitoring.shortcuts import Guide, count_by_hash, mostly_tied
 
 TOP_SCORE = "top score"
 
@@ -31,13 +32,24 @@ class Profile:
 
     @classmethod
     def of(cls, scores: Floats) -> "Profile":
+        if mostly_tied(scores):
+            values, counts, rest = count_by_hash(scores)
+            profile = cls.pooled([cls(values, counts), cls._by_sorting(rest)])
+        else:
+            profile = cls._by_sorting(scores)
+        if profile.values.size and (profile.values[0] == -np.inf or profile.values[-1] == np.inf):
+            raise InputError(f"the score at index {np.isinf(scores).argmax()} is infinite")
+        return profile
+
+    @classmethod
+    def _by_sorting(cls, scores: Floats) -> "Profile":
         ordered = np.sort(scores)
         ordered = ordered[: ordered.searchsorted(np.nan)]  # NaN sorts last
-        if ordered.size and (ordered[0] == -np.inf or ordered[-1] == np.inf):
-            raise InputError(f"the score at index {np.isinf(scores).argmax()} is infinite")
+        missing = scores.size - ordered.size
+        if (ordered[1:] != ordered[:-1]).all():
+            return cls(ordered, np.broadcast_to(np.int64(1), ordered.shape), missing)
         starts = run_starts(ordered)
-        values = ordered if starts.size > ordered.size else ordered[starts[:-1]]
-        return cls(values, starts[1:] - starts[:-1], scores.size - ordered.size)
+        return cls(ordered[starts[:-1]], np.diff(starts), missing)
 
     @classmethod
     def from_sorted(cls, values: Floats, counts: Integers, missing: int = 0) -> "Profile":
@@ -57,21 +69,23 @@ class Profile:
         return cls.from_sorted(values[order], counts[order], missing)
 
     @cached_property
-    def cumulative(self) -> Integers:
-        """Entry i counts the scores below values[i]. One more entry counts them all."""
-        cumulative = np.zeros(self.counts.size + 1, dtype=np.int64)
-        np.cumsum(self.counts, out=cumulative[1:])
-        return cumulative
-
-    @cached_property
     def size(self) -> int:
         """The number of scores, without the missing ones."""
-        return int(self.cumulative[-1])
+        return int(self.counts.sum())
+
+    @property
+    def has_ties(self) -> bool:
+        return self.size > self.values.size
+
+    @cached_property
+    def cumulative(self) -> Integers:
+        """Entry i counts the scores below values[i]. One more entry counts them all."""
+        return np.append(0, self.counts.cumsum()) if self.has_ties else np.arange(self.size + 1)
 
     @cached_property
     def cubed_counts(self) -> float:
         """The sum that Wilcoxon's tie correction needs. As integers it would overflow."""
-        if self.size == self.values.size:
+        if not self.has_ties:
             return float(self.size)
         counts = self.counts.astype(float)
         return float((counts * counts * counts).sum())
@@ -79,7 +93,18 @@ class Profile:
     @cached_property
     def largest_tie(self) -> float:
         """The share of the commonest score, or 0 if no score repeats."""
-        return int(self.counts.max()) / self.size if self.size > self.values.size else 0.0
+        return int(self.counts.max()) / self.size if self.has_ties else 0.0
+
+    @cached_property
+    def _guide(self) -> Guide | None:
+        return Guide.of(self.values)
+
+    def places(self, scores: Floats) -> Integers:
+        """How many of the distinct scores are below each of the given ones."""
+        # A guide pays when a long reference meets one short batch after another.
+        if 1_000 <= scores.size <= self.values.size // 10 and self._guide:
+            return self._guide.search(scores)
+        return self.values.searchsorted(scores)
 
     def count_below(self, scores: Floats | float) -> Integers:
         return self.cumulative[self.values.searchsorted(scores)]

@@ -108,11 +108,9 @@ def _whole_rows(file: TextIO, text: str, separator: str) -> Iterator[tuple[bytes
     """Pieces that end where a row ends, and whether each is the last."""
     held = text.encode()
     while more := file.read(PIECE).encode():
-        if not more.strip():
-            held += more[:1] + b"\n"  # a tail of blank lines must not hide the last row
-            continue
-        quote = _open_quote(held, separator)
-        end = held.rfind(b"\n", 0, len(held) if quote is None else quote) + 1
+        end = held.rfind(b"\n") + 1
+        if (quoted_row := _open_quote(held[:end], separator)) is not None:
+            end = quoted_row
         if len(held) - end > PIECE:
             raise InputError(f"has a row, or an unclosed quotation, of more than {PIECE:,} bytes")
         if end:

@@ -1,0 +1,69 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from falldown.cli import main
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = ROOT / "tests/data"
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def outside():
+    """Other people's files, which the repository may not hold: uci/ and robocup/."""
+    folder = os.environ.get("FALLDOWN_OUTSIDE_DATA")
+    if not folder:
+        pytest.skip("FALLDOWN_OUTSIDE_DATA is not set")
+    return Path(folder)
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run a command in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, *more):
+        status = main([*line.split(), *more])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+def snakemake(folder, *arguments, fails=False):
+    command = [sys.executable, "-m", "snakemake", *map(str, arguments)]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    output = done.stdout + done.stderr
+    assert bool(done.returncode) == fails, output
+    return output
+
+
+def copy_of_project(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in ("config", "data", "docs", "profiles", "workflow"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("Snakefile", "environment.yml"):
+        shutil.copy(ROOT / name, folder)
+    return folder

@@ -1,0 +1,79 @@
+import pytest
+import yaml
+from conftest import ROOT
+
+from falldown import InputError, defaults
+from falldown.pipeline.config import load_config
+
+DEFAULTS = load_config(ROOT, {})
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "config").glob("*.yaml")), ids=lambda path: path.name
+)
+def test_shipped_configs_are_valid(path):
+    assert load_config(ROOT, yaml.safe_load(path.read_text())).keys() == DEFAULTS.keys()
+
+
+def test_every_key_is_explained():
+    def keys(section, prefix=""):
+        for key, value in section.items():
+            nested = isinstance(value, dict) and key != "tree"
+            yield from keys(value, f"{prefix}{key}.") if nested else [prefix + key]
+
+    page = (ROOT / "config/README.md").read_text(encoding="utf-8")
+    assert [key for key in keys(DEFAULTS) if f"`{key}`" not in page] == []
+
+
+def test_the_study_tests_the_librarys_defaults():
+    assert (DEFAULTS["alpha"], DEFAULTS["drift"]["tolerance"]) == (
+        defaults.ALPHA,
+        defaults.TOLERANCE,
+    )
+
+
+def test_values_from_the_command_line_get_their_types():
+    config = load_config(
+        ROOT, {"alpha": "1e-3", "synthetic": {"rows": "500", "tree": {"max_depth": "null"}}}
+    )
+    assert (config["alpha"], config["synthetic"]["rows"]) == (0.001, 500)
+    assert config["synthetic"]["tree"] == {"max_depth": None, "min_samples_leaf": 10}
+
+
+def extra(**entry):
+    return {
+        "evaluation": {"extra_classifiers": [{"name": "x", "class": "sklearn.svm.SVC", **entry}]}
+    }
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"sead": 1}, "sead: no such key; did you mean 'seed'"),
+        ({"robocup": {"tree": {"depth": 3}}}, "robocup.tree.depth: no such key"),
+        ({"alpha": 1.5}, "alpha: 1.5 is greater"),
+        ({"alpha": float("nan")}, "alpha: 'nan' is not"),
+        ({"synthetic": None}, "synthetic: None is not"),
+        ({"robocup": {"formation": [4, 4, 4]}}, "robocup.formation: must add up"),
+        (
+            {"robocup": {"games": [{"name": "a", "log": "no.rcg"}]}},
+            "robocup.games.0.log: there is no",
+        ),
+        (
+            {"robocup": {"games": [{"name": "../a", "log": "x"}]}},
+            "robocup.games.0.name: must be letters",
+        ),
+        ({"robocup": {"games": DEFAULTS["robocup"]["games"] * 2}}, "robocup.games: 'G1'.* taken"),
+        ({"evaluation": {"data_sets": ["dis"]}}, "evaluation.uci_source: no package has 'dis'"),
+        (extra(params={"c": 1}), "evaluation.extra_classifiers.0: .*'c'"),
+        (extra(params={"C": -1}), "evaluation.extra_classifiers.0: The 'C' parameter"),
+        (extra(**{"class": "os.getcwd"}), "evaluation.extra_classifiers.0: .* not a scikit-learn"),
+        (
+            extra(**{"class": "sklearn.svm.SVR"}),
+            "evaluation.extra_classifiers.0: .* not a classifier",
+        ),
+    ],
+)
+def test_a_mistake_names_its_key(given, message):
+    with pytest.raises(InputError, match=f"config key {message}"):
+        load_config(ROOT, given)

@@ -1,0 +1,57 @@
+import json
+import pickle
+
+import numpy as np
+import pytest
+from conftest import DATA
+
+from falldown import InputError, Reference
+
+
+def test_a_tree_reference_is_small_however_many_rows(rng, tmp_path):
+    drift = np.linspace(0, 30, 2_000_000).astype(int)
+    scores = rng.random(100)[rng.integers(0, 70, drift.size) + np.minimum(drift, 30)]
+    reference = Reference.from_scores(scores, rng.random(scores.size) < scores, ordered=True)
+    reference.save(tmp_path / "r")
+    assert reference.baselines[0].variation
+    assert (tmp_path / "r").stat().st_size < 10_000
+    assert Reference.load(tmp_path / "r").check(scores[:5000]) == reference.check(scores[:5000])
+
+
+@pytest.mark.parametrize("shape", [(5000,), (5000, 3)])
+def test_continuous_scores_come_back_exactly(rng, tmp_path, shape):
+    reference = Reference.from_scores(rng.normal(size=shape))
+    reference.save(tmp_path / "r")
+    for ours, loaded in zip(
+        reference.baselines, Reference.load(tmp_path / "r").baselines, strict=True
+    ):
+        assert ours.profile.values.tolist() == loaded.profile.values.tolist()
+
+
+def test_version_1_opens_whole():
+    """It holds 8 blocks of 1,000 rows of the scores 0.1 and 0.8, and 10 rows without one."""
+    reference = Reference.load(DATA / "reference-v1.json")
+    [baseline] = reference.baselines
+    assert (baseline.name, reference.positive, baseline.profile.missing) == ("risk", "ill", 10)
+    assert baseline.profile.values.tolist() == [0.1, 0.8]
+    assert baseline.profile.counts.tolist() == [4000, 4000]
+    assert baseline.variation[0].block_rows == 1000
+    assert reference.check([0.1] * 500 + [0.8] * 500).accuracy == pytest.approx(0.85)
+    assert reference.check([0.1] * 420 + [0.8] * 580).verdict == "stable"
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text.replace(b'"version": 1', b'"version": 2'), "version 2.*upgrade"),
+        (lambda text: text.replace(b'"missing": 10', b'"missing": 11'), "damaged.*checksum"),
+        (lambda text: text[: len(text) // 2], "damaged"),
+        (lambda text: b"", "damaged"),
+        (lambda text: json.dumps([1]).encode(), "not a saved reference"),
+        (lambda text: pickle.dumps({"format": "falldown-reference"}), "not a saved reference"),
+    ],
+)
+def test_a_newer_or_damaged_file_is_refused(tmp_path, damage, message):
+    (tmp_path / "old.json").write_bytes(damage((DATA / "reference-v1.json").read_bytes()))
+    with pytest.raises(InputError, match=f"old.json.*{message}"):
+        Reference.load(tmp_path / "old.json")

@@ -1,0 +1,153 @@
+"""Files as people save them give the clean file's numbers, or a message with the cause."""
+
+import bz2
+import gzip
+import lzma
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from falldown import InputError
+from falldown.datasets.tables import batches, delimited, reader
+from falldown.datasets.tables.dates import period_names
+from falldown.files import opened
+
+CLEAN = "name,score\na,0.25\nb,0.5\nc,0.125\n"
+SCORES = [0.25, 0.5, 0.125]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def scores(content, name="scores.csv", **options):
+        if content is not None:
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        with opened(tmp_path / name) as file:
+            return reader.whole_numbers(
+                reader.read_whole(file, ["score"], **options), "score"
+            ).tolist()
+
+    return scores
+
+
+SAME = {
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",", " "),
+    "decimal comma": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal comma": 'name,score\na,"0,25"\nb,"0,5"\nc,"0,125"\n',
+    "one column with decimal commas": "score\n0,25\n0,5\n0,125",
+    "one column with an empty row": "score\n0.25\n\n0.5\n0.125\n" + "\n" * 9,
+    "per cent": "name,score\na,25%\nb,50 %\nc,12.5%\n",
+    "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "case and spaces": CLEAN.replace(",", ", ").replace("score", "SCORE "),
+    "title": "Score\nExported today, by us\n\n" + CLEAN,
+    "empty rows": CLEAN.replace("b,", "\n  \n,\n , \nb,") + ",,,\n\n",
+    "line break in a cell": CLEAN.replace("b,", '"b\n""b"",9",'),
+    "stray quote": CLEAN.replace("b,", '5" b,'),
+    "other encoding in another column": CLEAN.replace("b,", "é,").encode("cp1252"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "xz": lzma.compress(CLEAN.encode()),
+    "bz2": bz2.compress(CLEAN.encode()),
+}
+
+
+@pytest.mark.parametrize("variant", SAME)
+def test_same_result(read, variant):
+    assert read(SAME[variant]) == SCORES
+
+
+def test_parquet_zip_and_named_encodings(read, tmp_path):
+    pd.DataFrame({"Score": np.float32(SCORES)}).to_parquet(tmp_path / "scores.parquet")
+    assert read(None, "scores.parquet") == SCORES
+    assert read(gzip.compress((tmp_path / "scores.parquet").read_bytes())) == SCORES
+    with zipfile.ZipFile(tmp_path / "scores.zip", "w") as archive:
+        archive.writestr("scores.csv", CLEAN)
+    assert read(None, "scores.zip") == SCORES
+    assert read(CLEAN.encode("utf-16"), encoding="utf-16") == SCORES
+
+
+@pytest.mark.parametrize("text", ["a,score\nx,\nx,NA\nx,nan\nx,1\n", 'score\n""\nnull\n#N/A\n1\n'])
+def test_missing_scores_are_kept(read, text):
+    assert read(text) == pytest.approx([np.nan, np.nan, np.nan, 1], nan_ok=True)
+
+
+REFUSED = {
+    "": "is empty",
+    "name,score\n": "no rows",
+    "name,risk\na,1\n": "no column is named 'score'; the columns are 'name', 'risk'",
+    "score,score\n1,2\n": "2 columns are named",
+    CLEAN.replace(".", ","): "line 2 has 3 cells, but the header on line 1 has 2",
+    "Title\n\n" + CLEAN.replace("b,0.5", "\n \nb,high"): "line 7, column 'score': 'high' is not",
+    CLEAN.replace("0.5", "inf"): "line 3, column 'score': the number is infinite",
+    CLEAN + "Total,0.875\n": "line 5 looks like a row of totals",
+    "score\n1,234\n2,500\n": "decimal comma or a thousands separator",
+    "score\n1.5\n2,5\n": "line 3.*decimal points too",
+    "score\n1\n\n\n2\n\n\n3\n": "line 3: 4 blank lines.*missing values or just empty rows",
+    'score,note\n1,a\n2,"b\n3,c\n': "line 3: a quotation mark is never closed",
+    CLEAN.encode("utf-16"): "--encoding",
+    gzip.compress(CLEAN.encode())[:-12]: "damaged or cut off",
+    b"PAR1 and no more": "damaged Parquet",
+    b"PK\x03\x04": "workbook",
+}
+
+
+@pytest.mark.parametrize("content", REFUSED, ids=range(len(REFUSED)))
+def test_refused_with_the_cause(read, content):
+    with pytest.raises(InputError, match=REFUSED[content]):
+        read(content)
+
+
+def test_a_limit_on_rows(read, monkeypatch):
+    monkeypatch.setattr(reader, "MOST_ROWS_HELD", 2)
+    with pytest.raises(InputError, match="limit of 2 rows"):
+        read(CLEAN)
+
+
+@pytest.mark.parametrize("piece", [97, 256, 1000])
+def test_streaming_in_pieces_equals_reading_whole(rng, tmp_path, monkeypatch, piece):
+    monkeypatch.setattr(delimited, "PIECE", piece)
+    monkeypatch.setattr(batches, "MOST_WAITING", 50)
+    groups = rng.choice(["x", 'two\n"lines"', "é,"], 600)
+    table = pd.DataFrame({"group": groups, "score": rng.choice([*rng.random(9), np.nan], 600)})
+    table.to_csv(tmp_path / "t.csv", index=False)
+
+    def split(how, *arguments, **options):
+        with opened(tmp_path / "t.csv") as file:
+            found = how(
+                reader.read_blocks(file, ["score", "group"]), ["score"], *arguments, **options
+            )
+            return [(np.repeat(p.values, p.counts).tolist(), p.missing) for _, [p] in found]
+
+    def expected(keys):
+        parts = table.score.groupby(keys, sort=False)
+        return [(sorted(part.dropna()), part.isna().sum()) for _, part in parts]
+
+    assert split(batches.batches_by_column, "group", period=None, date_format=None) == expected(
+        groups
+    )
+    for size in (1, 7, 200, 999):
+        assert split(batches.batches_of_size, size) == expected(np.arange(600) // size)
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ["2024-02-01", "2024-12-30"],
+        ["01/02/2024", "30/12/2024"],
+        ["2/1/2024", "12/30/2024"],
+        ["01.02.2024", "30.12.2024"],
+        ["1 Feb 2024", "30 Dec 2024"],
+        ["20240201", "20241230"],
+    ],
+)
+def test_dates(dates):
+    assert period_names(dates, "month", None) == ["2024-02", "2024-12"]
+    assert period_names(dates, "week", None) == ["2024-W05", "2025-W01"]
+
+
+def test_a_date_that_reads_both_ways_is_not_guessed():
+    with pytest.raises(InputError, match=r"01/02/2024.*--date-format"):
+        period_names(["01/01/2024", "01/02/2024"], "day", None)
+    assert period_names(["01/02/2024"], "day", "%d/%m/%Y") == ["2024-02-01"]
