@@ -3,7 +3,6 @@ drift:
   batch_rows: [30, 100, 300, 1000, 5000, 30000]
   repeats: 10
   calibration:
-    repeats: 2000
     sizes:
       - [30, 30]
       - [100, 100]

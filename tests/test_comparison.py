@@ -34,7 +34,7 @@ def test_equals_scipy(rng, kind, sizes):
 
 
 def test_matches_sas_output():
-    """UCLA's hsb2 example has n = 91, m = 109 and D = 0.246799, which is 42/91 - 23.4/109."""
+    """UCLA's hsb2 example: n = 91, m = 109 and D = 0.246799. Any samples with those will do."""
     i, j = next(
         (i, j) for i in range(92) for j in range(110) if abs(i / 91 - j / 109 - 0.246799) < 1e-6
     )

@@ -61,9 +61,7 @@ def test_the_2012_final_is_the_same_in_every_version(outside, version):
     old = version in "12"
     np.testing.assert_allclose(game.positions, original.positions, atol=0.032 if old else 2e-5)
     # Not the ball's velocity: the converter to version 3 wrote vx in the place of vy.
-    for name in (
-        () if old else ("counters", "velocities", "neck", "body", "stamina")
-    ):
+    for name in () if old else ("counters", "velocities", "neck", "body", "stamina"):
         np.testing.assert_allclose(getattr(game, name), getattr(original, name), atol=0.01)
 
 

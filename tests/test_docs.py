@@ -1,0 +1,100 @@
+"""The docs' commands and examples, run as written. Their `>>>` examples run as doctests."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import DATA, ROOT, copy_of_project, snakemake
+
+PAGES = [ROOT / "README.md", *ROOT.glob("*/README.md"), *ROOT.glob("docs/*.md")]
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(f"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def run_as_written(folder, command):
+    assert command.startswith("./run snakemake ")
+    snakemake(folder, *shlex.split(command)[2:])
+
+
+def test_the_tutorial_ends_in_a_confirmed_alarm(cli):
+    subprocess.run([sys.executable, "-c", *blocks("tutorial.md", "python")], check=True)
+    commands = [command.removeprefix("falldown") for command in blocks("tutorial.md", "sh")]
+    monitor, _, audit, evaluation = outcomes = list(map(cli, commands))
+    assert [outcome.status for outcome in outcomes] == [1, 0, 0, 0]
+    assert re.search(r"January +stable.*\nFebruary +alarm", monitor.out)
+    low, high = map(float, re.search(r"([\d.]+)%-([\d.]+)%", audit.out).groups())
+    assert low < 100 * float(re.search(r"accuracy +([\d.]+)", evaluation.out)[1]) < high < 95
+
+
+def test_the_exercises_show_what_they_promise(tmp_path):
+    folder = copy_of_project(tmp_path)
+
+    def table(name):
+        return pd.read_csv(folder / f"results/{name}.csv")
+
+    exercises = iter(blocks("exercises.md", "sh"))
+    run_as_written(folder, next(exercises))
+    sets = table("monitoring/synthetic/table_1_1")
+    assert (sets.accuracy.idxmin(), sets.ks_d[1:].idxmin()) == (3, 3)
+
+    run_as_written(folder, next(exercises))
+    sets = table("monitoring/synthetic/table_1_1")
+    assert sets.accuracy[0] == 1 > 0.85 > sets.accuracy[1]
+    assert sets.ks_sas.max() < 0.01
+
+    run_as_written(folder, next(exercises))
+    cells = table("monitoring/robocup/cross_application")
+    np.testing.assert_allclose(11 * cells.accuracy, (11 * cells.accuracy).round())
+    assert cells.ks_d.max() == 0 < cells.error_rate.max()
+
+    for command in exercises:
+        run_as_written(folder, command)
+        assert (folder / command.split()[2]).stat().st_size > 0
+    assert table("evaluation/coverage").query("method == 'ROC band'").coverage.iloc[-1] < 0.9
+
+
+def test_own_games_data_and_classifier(tmp_path, rng):
+    folder = copy_of_project(tmp_path)
+    (folder / "logs").mkdir()
+    shutil.copy(DATA / "short/short-v6.rcg.gz", folder / "logs/final.rcg.gz")
+    shutil.copy(DATA / "short/short-json.rcg.gz", folder / "logs/semi.rcg.gz")
+    left = rng.random(200) < 0.2
+    churn = {"id": range(200), "calls": rng.normal(left), "plan": rng.choice(["a", "b"], 200)}
+    pd.DataFrame({**churn, "left": np.where(left, "yes", "no")}).to_csv(
+        folder / "churn.csv", index=False
+    )
+    (folder / "mine.yaml").write_text(*blocks("workflow.md", "yaml"))
+    run_as_written(folder, *blocks("workflow.md", "sh"))
+    assert len(pd.read_csv(folder / "results/monitoring/robocup/cross_application.csv")) == 16
+    measures = pd.read_csv(folder / "results/evaluation/confident_roc.csv")
+    assert measures.query("data_set == 'churn' and classifier == 'svm'").seed.tolist() == [0, 1]
+
+
+def test_use_as_a_module(tmp_path):
+    [snakefile] = blocks("workflow.md", "python")
+    (tmp_path / "Snakefile").write_text(snakefile.replace("path/to/falldown", str(ROOT)))
+    snakemake(tmp_path, "--cores", 1)
+    assert (
+        pd.read_csv(tmp_path / "replication/results/monitoring/synthetic/runs.csv").seed.max() == 1
+    )
+    snakemake(tmp_path, "--dry-run", "replication/results/report.html")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: os.path.relpath(page, ROOT))
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / Path(path) if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

@@ -1,0 +1,186 @@
+"""The whole workflow on the quick config, in a copy of the project with an awkward name."""
+
+import filecmp
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from conftest import ROOT, copy_of_project, snakemake
+
+from falldown import defaults
+from falldown.reporting import claims
+
+QUICK = ("--configfile", "config/quick.yaml")
+LIBRARY = "workflow/src/falldown"
+JUDGES = {"claims", "report", "all"}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = copy_of_project(tmp_path_factory.mktemp("run") / "my user's dir")
+    snakemake(folder, "--cores", 2, *QUICK)
+    return folder
+
+
+def table(project, name):
+    return pd.read_csv(project / f"results/{name}.csv")
+
+
+def would_run(project, *arguments):
+    output = snakemake(project, "--dry-run", *QUICK, *arguments)
+    return set(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
+
+
+def test_table_1_1_is_near_the_printed_one(project):
+    ours = table(project, "monitoring/synthetic/table_1_1")
+    printed = pd.read_csv(ROOT / "data/published/table_1_1.csv")
+    assert ours.accuracy.tolist() == pytest.approx(printed.accuracy.tolist(), abs=0.02)
+    assert ours.ks_sas.tolist() == pytest.approx(printed.ks_sas.tolist(), abs=0.01)
+    assert ours.loc[0, ["ks_d", "wilcoxon_z", "wilcoxon_p"]].tolist() == [0, 0, 1]
+
+
+def test_the_64_cells(project):
+    cells = table(project, "monitoring/robocup/cross_application")
+    assert cells.relation.value_counts().to_dict() == {
+        "other team": 48,
+        "same team": 8,
+        "own data": 8,
+    }
+    assert ((cells.ks_d == 0) == (cells.train == cells.test)).all()
+    square = table(project, "monitoring/robocup/table_1_2").set_index("train")
+    assert square.columns[:3].tolist() == ["HELIOS_base G1", "HELIOS_base G4", "UvA_Trilearn G2"]
+    assert square.to_numpy().ravel().tolist() == cells.accuracy.tolist()
+    at = table(project, "monitoring/robocup/thresholds").set_index(["source", "threshold"])
+    assert at.falls_caught["ours", 0.05] == ((cells.accuracy < 0.9) & (cells.ks_sas > 0.05)).sum()
+
+
+def test_the_measures_have_a_row_for_each_seed(project):
+    measures = table(project, "evaluation/confident_roc")
+    assert len(measures) == 2 * 4 * 2
+    assert (measures.aved.isna() == (measures.confident_points == 0)).all()
+    weka = pd.read_csv(ROOT / "tests/data/weka_metrics.csv", index_col=[0, 1])
+    ours = measures.groupby(["data_set", "classifier"]).cauc.mean()
+    assert ours["spectf", "naive_bayes"] == pytest.approx(weka.cauc["spectf", "nb"])
+
+
+def test_the_report_is_small_self_contained_and_complete(project):
+    page = (project / "results/report.html").read_text(encoding="utf-8")
+    assert len(page.encode()) < 3_000_000
+    assert not re.search(r'(src|href)="(?!data:|#)', page)
+    assert str(project.parent) not in page
+    verdicts = table(project, "claims")
+    assert len(verdicts) >= 25
+    assert all(f"<b>{claim}</b>" in page for claim in verdicts.id)
+    assert all((project / path).is_file() for path in verdicts.table.dropna())
+
+
+def test_verdicts_flip_when_the_tables_change(project, tmp_path):
+    folder = shutil.copytree(project / "results", tmp_path / "results")
+    files = [*folder.glob("monitoring/*/*.csv"), *folder.glob("evaluation/*.csv")]
+    settings = {
+        "list_files": [ROOT / "workflow/report/claims.yaml"],
+        "table_files": [*files, ROOT / "data/published/table_1_1.csv"],
+        "alpha": 0.05,
+        "fallen_below": 0.9,
+    }
+
+    def verdicts_with(name, **columns):
+        table(project, name).assign(**columns).to_csv(folder / f"{name}.csv", index=False)
+        return claims.run(**settings)["claims"].set_index("id").verdict
+
+    cells, runs = "monitoring/robocup/cross_application", "monitoring/synthetic/runs"
+    assert verdicts_with(cells, ks_sas=lambda t: 1 - t.accuracy)["R5"] == "replicated"
+    assert verdicts_with(cells, ks_sas=lambda t: t.accuracy)["R5"] == "not replicated"
+    assert verdicts_with(cells, relation="other team")["R2"] == "not testable"
+    assert verdicts_with(runs, wilcoxon_p=0.5)["S3"] == "replicated"
+    assert verdicts_with(runs, wilcoxon_p=0.001)["S3"] == "not replicated"
+    for holds_on, verdict in enumerate(["not replicated", "partly", "replicated"]):
+        assert verdicts_with("evaluation/definitions", holds_on=holds_on)["E2"] == verdict
+    exact = np.tile(pd.read_csv(ROOT / "data/published/table_1_1.csv").accuracy, 3)
+    assert verdicts_with(runs, accuracy=exact)["S1"] == "partly"  # fitted, so never more
+    assert verdicts_with(runs, accuracy=0.1)["S1"] == "not replicated"
+
+
+def test_a_rerun_does_nothing_even_after_a_new_comment(project):
+    with (project / LIBRARY / "monitoring/profile.py").open("a") as module:
+        module.write("# a comment\n")
+    assert "Nothing to be done" in snakemake(project, *QUICK)
+
+
+def test_a_setting_rebuilds_what_depends_on_it(project):
+    grid = {"drift_grid", "drift_summary", "calibration", "stretches", "draw_drift"}
+    assert would_run(project, "--config", "alpha=0.01") == JUDGES | grid | {
+        "blind_spots",
+        "draw_prose",
+    }
+
+
+@pytest.mark.parametrize(
+    ("path", "rules"),
+    [
+        (f"{LIBRARY}/evaluation/folds.py", JUDGES | {"pitfalls", "coverage", "draw_pitfalls"}),
+        (f"{LIBRARY}/reporting/robocup.py", {"draw_robocup", "report", "all"}),
+    ],
+)
+def test_a_module_rebuilds_what_depends_on_it(project, path, rules):
+    original = (project / path).read_bytes()
+    (project / path).write_bytes(original + b"EDITED = True\n")
+    try:
+        assert would_run(project) == rules
+    finally:
+        (project / path).write_bytes(original)
+
+
+def test_a_mistyped_key_stops_the_run_at_once(project):
+    output = snakemake(project, "--config", "synthetic={row: 5}", fails=True)
+    assert "config key synthetic.row: no such key; did you mean 'rows'?" in output
+    assert "Traceback" not in output
+
+
+def test_snakemakes_own_report_has_the_captions(project, tmp_path):
+    snakemake(project, "--report", tmp_path / "report.html", *QUICK)
+    assert "accuracy below 0.9" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_one_core_and_an_interruption_change_no_byte(project, tmp_path):
+    folder = copy_of_project(tmp_path)
+    targets = ["results/monitoring/robocup/figure_1_2.pdf", "results/evaluation/confident_roc.csv"]
+    arguments = [*targets, "--cores", "1", *QUICK]
+    command = [sys.executable, "-m", "snakemake", *arguments]
+    with subprocess.Popen(command, cwd=folder, start_new_session=True) as run:
+        while run.poll() is None and not list(folder.glob("results/logs/evaluation/scores/*")):
+            time.sleep(0.02)
+        os.killpg(run.pid, signal.SIGKILL)
+    assert not (folder / targets[1]).exists()
+    snakemake(folder, "--unlock")
+    snakemake(folder, *arguments)
+    made = [p for p in folder.glob("results/[me]*/**/[!.]*.*") if p.suffix != ".npz"]
+    assert len(made) > 30
+    assert [p for p in made if not filecmp.cmp(p, project / p.relative_to(folder), False)] == []
+
+
+def test_the_rule_graph_in_the_docs_has_every_rule(project):
+    drawn = set(re.findall(r">(\w+)</text>", (ROOT / "docs/images/rule_graph.svg").read_text()))
+    assert drawn == would_run(project, "--forceall")
+
+
+def test_the_librarys_defaults_are_the_rules_that_the_study_chose():
+    """The quick grid is too small to choose, so this reads the default run's results."""
+    report = ROOT / "results/report.html"
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    if (
+        not report.exists()
+        or f"batch_rows: {config['drift']['batch_rows']}" not in report.read_text("utf-8")
+    ):
+        pytest.skip("results/ does not hold the default run")
+    rules = table(ROOT, "drift/rules")
+    chosen = [float(rule.split()[-1]) for rule in rules.rule[rules.chosen]]
+    assert chosen == [defaults.TOLERANCE, defaults.ALLOWED_LOSS]
