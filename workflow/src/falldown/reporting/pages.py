@@ -119,7 +119,8 @@ def _timeline(records: Sequence[Record], tolerance: float) -> Plot:
     names = {i: _label(record["batch"]) for i, record in enumerate(records)}
     panel.xaxis.set_major_locator(MaxNLocator(12, integer=True, min_n_ticks=1))
     panel.xaxis.set_major_formatter(FuncFormatter(lambda x, _: names.get(x, "")))
-    panel.tick_params(axis="x", labelrotation=30, labelrotation_mode="xtick")
+    for label in panel.get_xticklabels():
+        label.set(rotation=30, ha="right")
     panel.set(ylabel="D", ylim=(0, None), xlim=(-0.5, len(records) - 0.5))
     figure.legend_below(panel, columns=5)
     return figure
