@@ -16,15 +16,15 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from environments import HERE, ROOT, peer_command
 from numpy.testing import assert_allclose
-from plain import players_by_split, tango_by_brentq
 from pyarrow import csv
 from scipy.stats import ks_2samp, mannwhitneyu, norm
 from sklearn.metrics import roc_auc_score
 from tabulate import tabulate
 
 import falldown
+from environments import HERE, ROOT, peer_command
+from plain import players_by_split, tango_by_brentq
 
 RNG = np.random.default_rng(0)
 LEAF_SCORES, LEAF_SHARES = RNG.random(64), RNG.dirichlet(np.ones(64))

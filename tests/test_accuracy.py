@@ -110,3 +110,20 @@ def test_a_batch_smaller_than_the_sample_is_labelled_whole():
     sample = draw_sample([0.1, 0.2, 0.8, 0.9])
     result = sample.accuracy([0, 1, 1, 1])
     assert (result.low, result.accuracy, result.high) == (0.75, 0.75, 0.75)
+
+
+def test_a_mistyped_label_is_no_third_class():
+    with pytest.raises(InputError, match="two classes, not 'yes', 'y', 'no'"):
+        draw_sample([0.9, 0.8, 0.1]).accuracy(["yes", "y", "no"], positive="yes")
+
+
+def test_columns_find_their_classes_by_name(rng):
+    scores, labels = calibrated(rng, 2000)
+    both, expected = np.column_stack([scores, 1 - scores]), accuracy(scores, labels)
+    spam = np.where(labels, "spam", "not_spam")
+    for names, classes in ((["p1", "p0"], labels), (["p_spam", "p_not_spam"], spam)):
+        assert Reference.from_scores(both, classes, names=names).calibration.accuracy == expected
+    assert Reference.from_scores(both, names=["a", "b"]).column_order(["p_b", "p_a"]) == [1, 0]
+    for upside_down in (both, 1 - scores):
+        with pytest.raises(InputError, match="far below chance"):
+            Reference.from_scores(upside_down, labels)

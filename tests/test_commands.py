@@ -196,7 +196,17 @@ def test_standard_input(monitor, form):
     }
     command = [
         sys.executable,
-        *"-m falldown monitor reference.csv - --score score --format json".split(),
+        *[
+            "-m",
+            "falldown",
+            "monitor",
+            "reference.csv",
+            "-",
+            "--score",
+            "score",
+            "--format",
+            "json",
+        ],
     ]
     done = subprocess.run(command, input=data[form], capture_output=True, check=True)
     assert (json.loads(done.stdout)[0]["ks_d"], done.stderr) == (0, b"")
@@ -208,7 +218,8 @@ def test_standard_input(monitor, form):
         ("import falldown.cli", "numpy"),
         ("from falldown import *", "sklearn snakemake pandas matplotlib"),
         (
-            "from falldown.cli import main; main('monitor reference.csv reference.csv --score score'.split())",
+            "from falldown.cli import main; "
+            "main('monitor reference.csv reference.csv --score score'.split())",
             "sklearn snakemake pandas matplotlib scipy",
         ),
     ],
@@ -218,3 +229,11 @@ def test_nobody_pays_for_imports_that_they_do_not_use(monitor, code, absent):
     assert (
         subprocess.check_output([sys.executable, "-c", check], text=True).splitlines()[-1] == "[]"
     )
+
+
+def test_rows_of_missing_class_scores_are_not_dropped_unseen(cli, rng):
+    scores = pd.DataFrame(rng.dirichlet([1, 1, 1], 100), columns=list("xyz"))
+    scores.to_csv("a.csv", index=False)
+    scores[::2] = np.nan
+    scores.to_csv("b.csv", index=False)
+    assert "b.csv: line 2: 50 empty rows" in cli("monitor a.csv b.csv --score x y z").err

@@ -1,7 +1,7 @@
 import pytest
 import yaml
-from conftest import ROOT
 
+from conftest import ROOT
 from falldown import InputError, defaults
 from falldown.pipeline.config import load_config
 

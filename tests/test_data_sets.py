@@ -6,8 +6,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import DATA
 
+from conftest import DATA
 from falldown import InputError, confident_roc
 from falldown.datasets.labelled import read_own
 from falldown.datasets.uci import read_uci

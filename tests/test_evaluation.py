@@ -4,10 +4,10 @@ from decimal import Decimal, getcontext
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import DATA
 from scipy import stats
 from sklearn import metrics
 
+from conftest import DATA
 from falldown import (
     Confusion,
     InputError,
@@ -199,3 +199,7 @@ def test_a_band_is_seeded_and_holds_its_share_of_plain_resamples(rng):
         heights = np.interp(grid, fpr, tpr)
         assert not held[-1] or ((low <= heights + 1e-9) & (heights <= high + 1e-9)).all()
     assert np.mean(held) == pytest.approx(0.8, abs=0.08)
+
+
+def test_the_default_cutoff_for_tied_margins():
+    assert evaluate([1] * 3 + [0] * 97, [5, 5, 2] + [2] * 97).cutoff == 5

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import DATA, ROOT
 
+from conftest import DATA, ROOT
 from falldown import InputError, read_game
 from falldown.datasets.games import reader
 from falldown.datasets.games.attributes import attribute_groups, seen_from

@@ -3,8 +3,8 @@ import pickle
 
 import numpy as np
 import pytest
-from conftest import DATA
 
+from conftest import DATA
 from falldown import InputError, Reference
 
 

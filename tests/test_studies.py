@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT
 from scipy import spatial, stats
 
+from conftest import ROOT
 from falldown.pipeline.tidy import read_tables, write_table
 from falldown.reporting.facts import monitoring as facts
 from falldown.reporting.tables import Printed, read_markdown

@@ -45,6 +45,7 @@ SAME = {
     "title": "Score\nExported today, by us\n\n" + CLEAN,
     "empty rows": CLEAN.replace("b,", "\n  \n,\n , \nb,") + ",,,\n\n",
     "line break in a cell": CLEAN.replace("b,", '"b\n""b"",9",'),
+    "a word for totals in a later column": "score,grade\n0.25,good\n0.5,bad\n0.125,average\n",
     "stray quote": CLEAN.replace("b,", '5" b,'),
     "other encoding in another column": CLEAN.replace("b,", "é,").encode("cp1252"),
     "gzip": gzip.compress(CLEAN.encode()),
@@ -84,8 +85,12 @@ REFUSED = {
     CLEAN + "Total,0.875\n": "line 5 looks like a row of totals",
     "score\n1,234\n2,500\n": "decimal comma or a thousands separator",
     "score\n1.5\n2,5\n": "line 3.*decimal points too",
-    "score\n1\n\n\n2\n\n\n3\n": "line 3: 4 blank lines.*missing values or just empty rows",
+    "score\n1\n\n\n2\n\n\n3\n": "line 3: 4 empty rows.*missing scores or nothing",
     'score,note\n1,a\n2,"b\n3,c\n': "line 3: a quotation mark is never closed",
+    'note,score\n"a,1\nb,2\n5" c,3\n': "line 2: a quotation mark is never closed",
+    'note,score\n"a\n\nb",1\nc,high\n': "line 5, column 'score'",
+    'note,score\n"a\n\nb",1\nc,1,2\n': "line 5 has 3 cells",
+    "id,score\n#16,1\n#17\n": "line 3 has 1 cells",
     CLEAN.encode("utf-16"): "--encoding",
     gzip.compress(CLEAN.encode())[:-12]: "damaged or cut off",
     b"PAR1 and no more": "damaged Parquet",
@@ -150,4 +155,4 @@ def test_dates(dates):
 def test_a_date_that_reads_both_ways_is_not_guessed():
     with pytest.raises(InputError, match=r"01/02/2024.*--date-format"):
         period_names(["01/01/2024", "01/02/2024"], "day", None)
-    assert period_names(["01/02/2024"], "day", "%d/%m/%Y") == ["2024-02-01"]
+    assert period_names(["01/02/2024"], "day", "%d/%m/%Y %H:%M") == ["2024-02-01"]

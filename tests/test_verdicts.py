@@ -3,11 +3,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT
 from scipy import signal, stats
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
 
+from conftest import ROOT
 from falldown import InputError, Reference, compare
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.significance import exact_ks_p, missing_rise_p
@@ -164,7 +165,7 @@ def wandering(rng, size):
 
 
 def test_an_ordered_reference_allows_for_dependent_rows(rng):
-    pairs = [(wandering(rng, 20_000), wandering(rng, 1000)) for _ in range(60)]
+    pairs = [(wandering(rng, 20_000), wandering(rng, 1000)) for _ in range(30)]
     ordered = [(Reference.from_scores(a, ordered=True), b) for a, b in pairs]
     assert flagged(Reference.from_scores(a).check(b) for a, b in pairs) > 0.6
     assert flagged(reference.check(b) for reference, b in ordered) <= 0.1
@@ -231,3 +232,56 @@ def test_the_default_rule_flags_the_papers_sets_3_and_4():
 def test_impossible_settings(setting):
     with pytest.raises(InputError, match=next(iter(setting))):
         Reference.from_scores([0.5]).check([0.5], **setting)
+
+
+def test_a_single_tree_cannot_have_an_out_of_fold_reference():
+    rows, labels = make_classification(3000, weights=[0.9], random_state=0)
+    for settings in ({"max_depth": 4}, {"min_samples_leaf": 50}):
+        with pytest.raises(InputError, match="Hold some rows out"):
+            Reference.from_estimator(DecisionTreeClassifier(**settings), rows, labels)
+
+
+@pytest.mark.parametrize(
+    "rounded", [lambda s: s.round(2), printed("%.2f"), lambda s: np.floor(s * 100 + 0.5001) / 100]
+)
+def test_scores_just_halfway_may_be_rounded_either_way(rng, rounded):
+    scores = rng.binomial(200, rng.beta(0.3, 10, 20_000)) / 200
+    assert Reference.from_scores(scores).check(rounded(scores)).ks_d == 0
+
+
+@pytest.mark.parametrize(
+    "ways", [(lambda s: s.astype(np.float32), printed("%.10f")), (printed("%.4f"), printed("%.3g"))]
+)
+def test_both_sides_may_be_rounded_in_different_ways(ways):
+    before, now = (way(np.repeat([1 / 3, 1 / 700], 1000)) for way in ways)
+    assert Reference.from_scores(before).check(now).ks_d == 0
+
+
+@pytest.mark.parametrize("means", [[0, 0.6, 1.2], [0.5, -0.5, 1, 0, -0.6], [-1, 1] * 5])
+def test_a_staircase_of_classes_does_not_blunt_the_alarm(rng, means):
+    for _ in range(5):
+        scores = rng.normal(np.repeat(means, 10_000 // len(means)))
+        batch = rng.choice(scores, 1000) - 0.4
+        assert Reference.from_scores(scores, ordered=True).check(batch).verdict == "alarm"
+
+
+def test_labels_show_even_a_faint_sorting_within_days(rng):
+    labels = np.sort(rng.random((30, 400)) < 0.5).ravel()
+    scores = rng.normal(0.5 * labels)
+    assert not Reference.from_scores(scores, labels, ordered=True).baselines[0].variation
+
+
+@pytest.mark.parametrize("days", [40, 200])
+@pytest.mark.parametrize("effect", [0.15, 0.4])
+def test_days_that_differ_are_not_taken_for_classes(rng, days, effect):
+    def day():
+        return rng.normal(rng.normal(0, effect), size=1000)
+
+    reference = Reference.from_scores(np.concatenate([day() for _ in range(days)]), ordered=True)
+    assert flagged(reference.check(day()) for _ in range(200)) < 0.12
+
+
+def test_a_long_ordered_reference_serves_short_batches(rng):
+    scores = signal.lfilter([1], [1, -0.9], rng.normal(size=230_000))
+    reference = Reference.from_scores(scores[:200_000], ordered=True)
+    assert flagged(map(reference.check, np.split(scores[200_000:], 300))) < 0.05

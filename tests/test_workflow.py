@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from conftest import ROOT, copy_of_project, snakemake
 
+from conftest import ROOT, copy_of_project, snakemake
 from falldown import defaults
 from falldown.reporting import claims
 

@@ -1,6 +1,7 @@
 """Class labels of any type, and the choice of the positive class and of the cut-off."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -45,6 +46,31 @@ def class_key(label: object) -> float | str:
 def is_missing(label: object) -> bool:
     # "none" and "-" are real classes in some data, so only the plain marks count.
     return label is None or folded(label) in ("", "nan", "na", "n/a", "#n/a", "<na>", "null", "?")
+
+
+def match_names(endings: Sequence[object], names: Sequence[object]) -> list[int] | None:
+    """For each ending, which name ends in it. None unless that is exactly one name for each.
+
+    >>> match_names(["spam", "not_spam"], ["p_not_spam", "P(spam)"])
+    [1, 0]
+    >>> match_names([0, 1], ["p1", "p0"])
+    [1, 0]
+    """
+
+    def fit(ending: object, name: object) -> int:
+        key, text = class_key(ending), folded(ending)
+        if key == class_key(name):
+            return len(folded(name)) + 1
+        pattern = rf"(?<![^\W_]){re.escape(text)}\W*$"
+        if isinstance(key, float):
+            pattern += rf"|(?<![\d-]){re.escape(f'{key:g}')}\W*$"
+        return len(text) if re.search(pattern, folded(name)) else 0
+
+    fits = np.array([[fit(ending, name) for name in names] for ending in endings])
+    best = (fits > 0) & (fits == fits.max(axis=0))  # a name goes to its longest ending
+    if (best.sum(axis=1) == 1).all() and (best.sum(axis=0) <= 1).all():
+        return best.argmax(axis=1).tolist()
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +124,17 @@ class Labels:
         key = class_key(name)
         return self.codes == (self.keys.index(key) if key in self.keys else -1)
 
+    def columns(self, names: Sequence[str]) -> Integers:
+        """Each row's class as one of the named score columns: by name, or else counting from 0."""
+        if places := match_names(self.names, names):
+            return np.array(places)[self.codes]
+        if set(self.keys) <= set(range(len(names))):
+            return np.array(self.keys, dtype=int)[self.codes]
+        raise InputError(
+            f"cannot match the labels {listed(self.names)} to the score columns {listed(names)}: "
+            "end each column's name in its class, as in p_cat, or number the classes from 0"
+        )
+
     def positive_class(
         self, named: object = None, *, guess: bool = True, scores: Floats | None = None
     ) -> str:
@@ -130,8 +167,8 @@ class Labels:
 def choose_cutoff(cutoff: float | None, scores: Floats, positives: int | None = None) -> float:
     """The score from which a row is predicted positive.
 
-    The default is 0.5 for probabilities. Other scores are cut where as many rows are predicted
-    positive as are positive.
+    The default is 0.5 for probabilities. Other scores are cut where most nearly as many rows
+    are predicted positive as are positive.
     """
     if cutoff is not None:
         if not math.isfinite(cutoff):
@@ -144,4 +181,8 @@ def choose_cutoff(cutoff: float | None, scores: Floats, positives: int | None = 
             f"scores from {scores.min():g} to {scores.max():g} are not probabilities: "
             "give the cut-off (--cutoff, or cutoff= in Python)"
         )
-    return float(np.partition(scores, -positives)[-positives])
+    cut = np.partition(scores, -positives)[-positives]
+    above = scores[scores > cut]  # with ties, the next score up may come nearer
+    if above.size and positives - above.size < np.count_nonzero(scores >= cut) - positives:
+        return float(above.min())
+    return float(cut)

@@ -8,13 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from falldown import defaults
-from falldown.arrays import Floats, Integers, as_floats, require_same_length
+from falldown.arrays import Floats, as_floats, require_same_length
 from falldown.datasets.reference_file import read_reference, write_reference
 from falldown.errors import InputError, listed
 from falldown.files import FilePath
-from falldown.labels import Labels, choose_cutoff, class_key, folded
+from falldown.labels import Labels, choose_cutoff, folded, match_names
 from falldown.monitoring.accuracy import Calibration
-from falldown.monitoring.order import measure_variation
+from falldown.monitoring.order import (
+    Variation,
+    grouped_by_class,
+    looks_sorted,
+    measure_variation,
+    time_order,
+)
 from falldown.monitoring.profile import TOP_SCORE, Profile, watched_columns
 from falldown.monitoring.verdict import Baseline, Check, Rule, judge
 
@@ -59,29 +65,22 @@ class Reference:
         profiles[-1].require_scores("reference")
         names = _column_names(getattr(scores, "columns", None) if names is None else names, columns)
 
-        in_order = columns if times is None else [c[_time_order(times, c.size)] for c in columns]
         classes = None if labels is None else Labels.of(labels)
         if classes is not None:
             require_same_length("labels", classes.codes.size, len(table))
-        use_order = times is not None or (ordered and not _sorted_by_class(classes, table))
-        baselines = tuple(
-            Baseline(name, profile, measure_variation(column) if use_order else ())
-            for name, profile, column in zip(names, profiles, in_order, strict=True)
-        )
+
+        variations: list[tuple[Variation, ...]] = [()] * len(columns)
+        if times is not None:
+            order = time_order(times, len(table))
+            variations = [measure_variation(column[order]) for column in columns]
+        elif ordered:
+            grouped = classes is not None and grouped_by_class(classes.codes)
+            if not grouped and not any(map(looks_sorted, columns)):
+                variations = list(map(measure_variation, columns))
+        baselines = tuple(map(Baseline, names, profiles, variations))
         if classes is None:
             return cls(baselines)
-
-        scored = ~np.isnan(columns[-1])
-        if len(columns) > 1:
-            hits = _class_columns(classes, names[:-1]) == table.argmax(axis=1)
-            name = cutoff = None
-        else:
-            filled = np.nan_to_num(columns[0], nan=float(np.nanmean(columns[0])))
-            name = classes.positive_class(positive, scores=filled)
-            hits = classes.rows_of(name)
-            cutoff = choose_cutoff(cutoff, columns[0][scored], int((hits & scored).sum()))
-        hit_scores = Profile.of(columns[-1][hits])
-        return cls(baselines, Calibration.fit(profiles[-1], hit_scores, cutoff), name)
+        return cls(baselines, *_calibrate(table, baselines, classes, positive, cutoff))
 
     @classmethod
     def from_estimator(
@@ -91,18 +90,13 @@ class Reference:
 
         Check `predict_proba(batch)[:, 1]` against it or, past two classes, all of `predict_proba`.
         Rows are shuffled into `cv` folds unless `ordered`; `cv` may also be a splitter.
+        A single tree is refused, since every fold's tree has other scores: it needs held-out rows.
         """
-        from sklearn.model_selection import KFold, StratifiedKFold, cross_val_predict
+        from falldown.out_of_fold import out_of_fold_scores  # imports scikit-learn
 
-        if not hasattr(estimator, "predict_proba"):
-            raise InputError(
-                "the estimator has no predict_proba; wrap it in CalibratedClassifierCV"
-            )
-        classes = np.unique(np.asarray(labels))
-        if isinstance(cv, int):
-            in_time = ordered and not _sorted_by_class(Labels.of(labels), None)
-            cv = KFold(cv) if in_time else StratifiedKFold(cv, shuffle=True, random_state=0)
-        scores = cross_val_predict(estimator, rows, labels, cv=cv, method="predict_proba")
+        classes, codes = np.unique(np.asarray(labels), return_inverse=True)
+        ordered = ordered and not grouped_by_class(codes)
+        scores = out_of_fold_scores(estimator, rows, labels, cv, in_time=ordered)
         if classes.size == 2:
             return cls.from_scores(scores[:, 1], labels, ordered=ordered, positive=classes[1])
         return cls.from_scores(scores, labels, ordered=ordered, names=list(map(str, classes)))
@@ -132,10 +126,9 @@ class Reference:
                 f"the reference has the score columns {listed(self.columns)}, "
                 f"but the batch has {len(names)}"
             )
-        ours, theirs = list(map(folded, self.columns)), list(map(folded, names))
-        if sorted(ours) == sorted(theirs):
-            return [theirs.index(name) for name in ours]
-        return list(range(len(names)))
+        if theirs := match_names(names, self.columns):
+            return np.argsort(theirs).tolist()
+        return match_names(self.columns, names) or list(range(len(names)))
 
     def check(
         self,
@@ -157,8 +150,8 @@ class Reference:
         if table.ndim == 2:
             names = getattr(batch_scores, "columns", [""] * table.shape[1])
             table = table[:, self.column_order(list(names))]
-        elif table.ndim == 1:
-            self.column_order([""])
+        elif len(self.baselines) > 1:
+            self.column_order([""])  # raises
         profiles = [Profile.of(column) for column in watched_columns(table)]
         return self.check_profiles(profiles, Rule(alpha, tolerance, allowed_loss, batches))
 
@@ -177,49 +170,31 @@ def _column_names(names: Any, watched: Sequence[object]) -> list[str]:
     return [*map(str, names), TOP_SCORE][: len(watched)]
 
 
-def _time_order(times: ArrayLike, rows: int) -> Integers:
-    """Rows of the same time are shuffled, since their order in the file means nothing."""
-    stamps = np.asarray(times)
-    require_same_length("times", len(stamps), rows)
-    if stamps.dtype.kind not in "iufM":
-        try:
-            stamps = np.array([getattr(t, "asm8", t) for t in stamps.tolist()], "datetime64[us]")
-        except (TypeError, ValueError):
-            raise InputError("times must be numbers, dates, or text like 2024-01-31") from None
-    if np.isnan(stamps).any():
-        raise InputError(f"the time at index {np.isnan(stamps).argmax()} is missing")
-    shuffled = np.random.default_rng(0).permutation(rows)
-    return shuffled[stamps[shuffled].argsort(kind="stable")]
-
-
-def _sorted_by_class(classes: Labels | None, table: Floats | None) -> bool:
-    """Whether each class stands in one run, by the labels or by the columns' predictions."""
-    if classes is not None and len(classes.names) > 1:
-        return bool(np.count_nonzero(np.diff(classes.codes)) < len(classes.names))
-    if table is None or table.ndim == 1 or table.shape[1] < 3:
-        return False
-    # Without labels: sorted classes each lead the predictions for one stretch, and only one.
-    parts = np.array_split(table.argmax(axis=1), min(len(table), 4 * table.shape[1]))
-    leaders = np.array([np.bincount(part).argmax() for part in parts])
-    return bool(1 < np.count_nonzero(np.diff(leaders)) < np.unique(leaders).size)
-
-
-def _class_columns(classes: Labels, names: Sequence[str]) -> Integers:
-    """Each row's true class as a column: `cat` belongs to `cat` or `p_cat`, and 2 to the third."""
-
-    def column_of(label: str) -> int | None:
-        exact = [i for i, name in enumerate(names) if class_key(name) == class_key(label)]
-        key = class_key(label)
-        endings = tuple(mark + (f"{key:g}" if isinstance(key, float) else key) for mark in "_ .:")
-        found = exact or [i for i, name in enumerate(names) if folded(name).endswith(endings)]
-        return found[0] if len(found) == 1 else None
-
-    columns = [column_of(label) for label in classes.names]
-    if None not in columns:
-        return np.array(columns)[classes.codes]
-    if set(classes.keys) <= set(range(len(names))):
-        return np.array(classes.keys, dtype=int)[classes.codes]
-    raise InputError(
-        f"cannot match the labels {listed(classes.names)} to the score columns {listed(names)}: "
-        "end each column's name in its class, as in p_cat, or number the classes from 0"
-    )
+def _calibrate(
+    table: Floats,
+    baselines: Sequence[Baseline],
+    classes: Labels,
+    positive: object,
+    cutoff: float | None,
+) -> tuple[Calibration, str | None]:
+    """How often the scores were right and, for a single column, which class is positive."""
+    scores, name = watched_columns(table)[-1], None
+    scored = ~np.isnan(scores)
+    if len(baselines) == 1:
+        filled = np.where(scored, scores, scores[scored].mean())
+        name = classes.positive_class(positive, scores=filled)
+        hits = classes.rows_of(name)
+        cutoff = choose_cutoff(cutoff, scores[scored], int((hits & scored).sum()))
+        means = [scores[scored & side].mean() for side in (hits, ~hits) if (scored & side).any()]
+        suspect, chance = positive is None and means[0] < means[-1], 0.5
+        advice = f"the scores are low for {name!r}: name their class (--positive, or positive=)"
+    elif positive is not None or cutoff is not None:
+        raise InputError("a positive class and a cut-off are for a single column of scores")
+    else:
+        hits = classes.columns([baseline.name for baseline in baselines[:-1]]) == table.argmax(1)
+        suspect, chance = True, 1 / table.shape[1]
+        advice = "check that each score column belongs to the class that its name or place says"
+    calibration = Calibration.fit(baselines[-1].profile, Profile.of(scores[hits]), cutoff)
+    if suspect and calibration.accuracy < chance - 2 / np.sqrt(scored.sum()):
+        raise InputError(f"an accuracy of {calibration.accuracy:.1%} is far below chance; {advice}")
+    return calibration, name

@@ -43,8 +43,6 @@ def run(options: Namespace) -> int:
         ["labelled rows", "accuracy", f"{100 * options.confidence:g}% interval"],
         [f"{result.labelled:,}", percent(result.accuracy), interval],
     ]
-    notes = [
-        f"Of the whole batch, when {result.positive!r} is predicted from {result.cutoff:g} up."
-    ]
+    notes = [f"Of all the scored rows; {result.positive!r} is predicted from {result.cutoff:g} up."]
     show(options.format, [vars(result)], rows, notes)
     return FINE

@@ -10,7 +10,7 @@ from falldown.datasets.tables.reader import (
     whole_labels,
     whole_numbers,
 )
-from falldown.errors import naming
+from falldown.errors import listed, naming
 from falldown.evaluation.summary import evaluate
 from falldown.files import opened
 from falldown.reporting.formats import MEASURE_NAMES, number
@@ -43,6 +43,8 @@ def run(options: Namespace) -> int:
         for name, result in results.items()
     ]
     rows, notes = _table(records), _notes(records, options.confidence)
+    if len(labels.names) > 2:
+        notes.insert(1, f"All others of {listed(labels.names)} count as negative.")
     if options.html:
         from falldown.reporting.pages import write_evaluation_page  # imports Matplotlib
 

@@ -105,7 +105,7 @@ def _all_batches(options: Namespace, columns: Sequence[str]) -> Iterator[Found]:
 def _batches_in(path: str, columns: Sequence[str], options: Namespace) -> Iterator[Batch]:
     with opened(path) as file:
         wanted = [*columns, options.by] if options.by else columns
-        blocks = read_blocks(file, wanted, encoding=options.encoding)
+        blocks = read_blocks(file, wanted, encoding=options.encoding, scores=columns)
         if options.by:
             dates = {"period": options.period, "date_format": options.date_format}
             batches = batches_by_column(blocks, columns, options.by, **dates)
@@ -170,7 +170,7 @@ def _notes(reference: Reference, rule: Rule) -> list[str]:
     scope = "for each batch" if rule.batches == 1 else f"over all {rule.batches:,} batches"
     notes = [
         *describe(reference),
-        f"Without drift, the chance of a verdict other than stable is {rule.alpha:g} {scope}.",
+        f"For independent rows without drift, the false-alarm rate is {rule.alpha:g} {scope}.",
         "Largest gap: the share of scores up to that value, in the reference -> in the batch.",
     ]
     if reference.calibration:

@@ -32,7 +32,8 @@ def run(options: Namespace) -> int:
     if reference.calibration is None:
         print("The scores must be held-out or out-of-fold ones, not those of the training rows.")
     if (options.ordered or options.time) and not any(b.variation for b in reference.baselines):
-        print("The order is not used: the rows vary like independent ones, or are just sorted.")
+        doubt = "" if options.time else ", or look sorted (--time settles that)"
+        print(f"The order is not used: the rows vary like independent ones{doubt}.")
     return FINE
 
 
@@ -42,7 +43,7 @@ def build_reference(file: BinaryIO, options: Namespace) -> Reference:
     extra = [name for name in (options.label, options.time) if name]
     columns = [*options.score, *extra]
     if not extra and not options.ordered:
-        stream = read_blocks(file, columns, encoding=options.encoding)
+        stream = read_blocks(file, columns, encoding=options.encoding, scores=columns)
         return Reference.from_profiles(one_batch(stream, options.score), options.score)
 
     blocks = read_whole(file, columns, encoding=options.encoding)

@@ -84,7 +84,8 @@ def estimate_accuracy(
     z = -NormalDist().inv_cdf(alpha / 2)
     smoothed = (right + 0.5) / (rows + 1)
     variance = (smoothed * (1 - smoothed)) @ (shares**2 / rows + shares / batch.size)
-    margin = z * math.sqrt(variance) + 0.5 / batch.size
+    bias = abs(_without_steps(calibration, reference, batch) - accuracy)
+    margin = z * math.sqrt(variance) + 0.5 / batch.size + bias
 
     return AccuracyEstimate(
         accuracy=accuracy,
@@ -93,6 +94,18 @@ def estimate_accuracy(
         max_loss=min(calibration.accuracy, ks_d * calibration.variation + margin),
         min_error=_least_error(calibration, reference, batch, z),
     )
+
+
+def _without_steps(calibration: Calibration, reference: Profile, batch: Profile) -> float:
+    """The estimate with lines between the steps' middles. It differs if a batch crowds one end."""
+    ends = calibration.rows.cumsum()
+    above = np.nextafter(batch.values, np.inf)
+    ranks = (reference.count_below(batch.values) + reference.count_below(above)) / 2
+    cutoff = -np.inf if calibration.cutoff is None else calibration.cutoff
+    right = calibration.right / calibration.rows
+    hit = np.where(ends > reference.count_below(cutoff), right, 1 - right)
+    hit = np.interp(ranks, ends - calibration.rows / 2, hit)
+    return float(np.average(np.where(batch.values >= cutoff, hit, 1 - hit), weights=batch.counts))
 
 
 def class_shares(

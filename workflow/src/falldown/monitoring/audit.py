@@ -15,7 +15,7 @@ from falldown.arrays import (
     require_fraction,
     require_same_length,
 )
-from falldown.errors import InputError
+from falldown.errors import InputError, listed
 from falldown.labels import Labels, choose_cutoff
 
 MOST_STRATA = 6
@@ -53,6 +53,8 @@ class Sample:
         require_fraction("confidence", confidence)
         classes = Labels.of(labels)
         require_same_length("labels", classes.codes.size, self.rows.size)
+        if len(classes.names) > 2:
+            raise InputError(f"the labels must be of two classes, not {listed(classes.names)}")
         # The scores may be upside down, and the sample is not uniform: neither can name the class.
         name = classes.positive_class(positive, guess=False)
         right = classes.rows_of(name) == (self.scores >= self.cutoff)

@@ -15,6 +15,7 @@ from falldown.monitoring.comparison import effective_size
 from falldown.monitoring.profile import Profile
 
 FLOAT32_DIGITS = 9
+FLOAT32_NOISE, FLOAT64_NOISE = 2.0**-23, 2.0**-49  # relative
 SCORES_INSPECTED = 24
 CONVINCING_SCORES = 8  # so many distinct short numbers are no coincidence
 
@@ -55,8 +56,8 @@ def at_common_precision(reference: Profile, batch: Profile) -> tuple[Profile, Pr
         return reference, batch
     of_reference, of_batch = Precision.of(reference), Precision.of(batch)
     if of_batch < of_reference:
-        return _snapped(reference, batch, of_batch), batch
-    return reference, _snapped(batch, reference, of_reference)
+        return _snapped(reference, batch, of_reference, of_batch), batch
+    return reference, _snapped(batch, reference, of_batch, of_reference)
 
 
 def _among(profile: Profile, other: Profile) -> bool:
@@ -72,17 +73,24 @@ def _looks_rounded(coarse: Profile, precision: Precision, fine: Profile) -> bool
     return precision.decimals >= 2 and not collapsed and not _among(coarse, fine)
 
 
-def _snapped(fine: Profile, coarse: Profile, precision: Precision) -> Profile:
+def _snapped(fine: Profile, coarse: Profile, of_fine: Precision, of_coarse: Precision) -> Profile:
     targets = coarse.values
-    kind = np.float32 if precision.digits <= FLOAT32_DIGITS else np.float64
-    reach = np.abs(targets) * float(np.finfo(kind).eps) * (1 if kind is np.float32 else 8)
-    if _looks_rounded(coarse, precision, fine):
-        reach += precision.rounding_error(targets)
-    # A value goes to the nearest target only.
+    noise = FLOAT32_NOISE if of_coarse.digits <= FLOAT32_DIGITS else FLOAT64_NOISE
+    reach = np.abs(targets) * noise
+    if _looks_rounded(coarse, of_coarse, fine):
+        reach += of_coarse.rounding_error(targets)
+    if of_fine.decimals < of_coarse.decimals and _looks_rounded(fine, of_fine, coarse):
+        reach += of_fine.rounding_error(targets)  # more digits, yet coarser for small scores
+
+    # A value goes to the nearest target. Programs differ on one that is just halfway, so that
+    # goes the way that the other side's counts suggest.
     halfway = targets[:-1] / 2 + targets[1:] / 2
-    low = np.maximum(targets - reach, np.append(-np.inf, halfway))
-    high = np.minimum(targets + reach, np.append(halfway, np.inf))
-    candidate = np.maximum(low.searchsorted(fine.values, side="right") - 1, 0)
-    within = (fine.values >= low[candidate]) & (fine.values <= high[candidate])
-    values = np.where(within, targets[candidate], fine.values)
+    doubt = np.abs(halfway) * FLOAT64_NOISE
+    wanted = coarse.cumulative[1:-1] * (fine.size / coarse.size)
+    without, including = (np.abs(fine.count_below(halfway + d) - wanted) for d in (-doubt, doubt))
+    borders = halfway + np.where(including < without, doubt, -doubt)
+
+    nearest = borders.searchsorted(fine.values, side="right")
+    within = np.abs(fine.values - targets[nearest]) <= reach[nearest]
+    values = np.where(within, targets[nearest], fine.values)
     return Profile.from_sorted(values, fine.counts, fine.missing)

@@ -38,7 +38,7 @@ def count_by_hash(scores: Floats) -> tuple[Floats, Integers, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Guide:
-    """Where each of many equal steps begins in a long sorted array, so that searches start close."""
+    """Where each of many equal steps begins in a long sorted array, so searches start close."""
 
     values: Floats  # followed by infinities, as room for the longest search
     starts: Integers

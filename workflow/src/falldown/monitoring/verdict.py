@@ -132,18 +132,17 @@ def _judge_column(baseline: Baseline, batch: Profile, alpha: float, tolerance: f
     reference, batch = at_common_precision(baseline.profile, batch)
     comparison = compare_profiles(reference, batch)
     p_value = tie_aware_p(reference, batch, comparison, alpha)
-    by_chance = kolmogorov.critical_value(alpha) / math.sqrt(
-        effective_size(reference.size, batch.size)
-    )
+    size = effective_size(reference.size, batch.size)
+    by_chance = kolmogorov.critical_value(alpha) / math.sqrt(size)
     by_habit = usual_gap(baseline.variation, batch.size, alpha)
     threshold = min(1.0, math.hypot(by_chance, by_habit))
     too_small = by_chance > tolerance > 0
 
     verdict: Verdict = "stable"
-    if p_value > alpha:
-        reason = "no significant difference"
-    elif by_habit and comparison.ks_d < threshold:
+    if by_habit and comparison.ks_d < threshold:
         reason = f"within the reference's own variation (D up to {threshold:.3f})"
+    elif p_value > alpha:
+        reason = "no significant difference"
     elif comparison.ks_d <= tolerance:
         verdict, reason = "shifted", f"significant, but D is within the tolerance of {tolerance:g}"
     else:

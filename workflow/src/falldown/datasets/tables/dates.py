@@ -33,7 +33,8 @@ def parse_times(texts: Sequence[str], date_format: str | None) -> pd.DatetimeInd
 
 
 def period_names(texts: Sequence[str], period: str, date_format: str | None) -> list[str]:
-    """The day, ISO week or month of each date."""
+    """The day, ISO week or month of each date. The texts have lost their time of day."""
+    date_format = date_format and re.sub(r"[T ,]*%[HI].*", "", date_format)
     return list(parse_times(texts, date_format).strftime(PERIOD_NAMES[period]))
 
 

@@ -23,8 +23,8 @@ PIECE = 1 << 22  # characters; also the longest line
 HEADER_LINES = 200
 TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 # Lines that hold no row: blank, bare separators, a comment or a code fence.
-NO_ROW = re.compile(r'[\s,;|"\x1a]*|(#|```)[^,;|\t]*')
-HARMLESS_BLANK_LINES = 3
+NO_ROW = re.compile(r'[\s,;|"\x1a]*|(#\W|#$|```)[^,;|\t]*')
+HARMLESS_EMPTY_ROWS = 3
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,9 @@ class Header:
     line: int
 
 
-def read_delimited(file: TextIO, wanted: Sequence[str], *, others: bool) -> Iterator[Block]:
+def read_delimited(
+    file: TextIO, wanted: Sequence[str], *, others: bool, scores: int
+) -> Iterator[Block]:
     text = file.read(PIECE)
     header = _find_header(text, wanted)
     places = dict(zip(wanted, find_columns(header.names, wanted), strict=True))
@@ -43,26 +45,25 @@ def read_delimited(file: TextIO, wanted: Sequence[str], *, others: bool) -> Iter
         places |= dict(zip(rest, find_columns(header.names, rest), strict=True))
         places = dict(sorted(places.items(), key=lambda item: item[1]))
 
-    line, blank_lines, rows = header.line + 1, 0, 0
+    line, rows, blank_lines, first_blank = header.line + 1, 0, 0, 0
     body = "".join(text.split("\n", header.line)[header.line :])
     for piece, is_last in _whole_rows(file, body, header.separator):
         if is_last and (quote := _open_quote(piece, header.separator)) is not None:
-            line += piece.count(b"\n", 0, quote)
-            raise InputError(f"line {line:,}: a quotation mark is never closed")
+            raise _quote_error(piece, quote, line)
         table, lines, line = _parse(piece.rstrip(b"\n") + b"\n" if is_last else piece, header, line)
         cells = [column.combine_chunks() for column in table.columns]
         empty = _empty_rows(cells, list(places.values()))
         if empty.any():
-            if len(cells) == 1 and not blank_lines:
-                first_blank = lines[empty.argmax()]
-            blank_lines += int(empty.sum()) if len(cells) == 1 else 0
+            if len(cells) <= max(scores, 1):
+                blank_lines += int(empty.sum())
+                first_blank = first_blank or int(lines[empty.argmax()])
             keep = pc.cast(_as_arrow(~empty), pa.bool_())
             cells, lines = [column.filter(keep) for column in cells], lines[~empty]
         rows += lines.size
-        if is_last and blank_lines > max(HARMLESS_BLANK_LINES, rows // 1000):
+        if is_last and blank_lines > max(HARMLESS_EMPTY_ROWS, rows // 1000):
             raise InputError(
-                f"line {first_blank:,}: {blank_lines:,} blank lines in a file of one column could "
-                "be missing values or just empty rows: write NaN in them, or remove them"
+                f"line {first_blank:,}: {blank_lines:,} empty rows in a file of scores alone "
+                "could be missing scores or nothing: write NaN in them, or remove them"
             )
         if lines.size:
             if is_last:
@@ -122,10 +123,15 @@ def _whole_rows(file: TextIO, text: str, separator: str) -> Iterator[tuple[bytes
 
 def _open_quote(piece: bytes, separator: str) -> int | None:
     """Where the row starts whose quoted cell runs past the end, if one does."""
-    if b'"' not in piece or piece.count(b'"') % 2 == 0:
-        return None
+    odd = b'"' in piece and piece.count(b'"') % 2
+    return _badly_quoted(piece, separator) if odd else None
+
+
+def _badly_quoted(piece: bytes, separator: str) -> int | None:
+    """Where the first row starts with a quotation that spans lines and does not end its cell."""
     mark = re.escape(separator).encode()
-    cell = b'(?:"(?:[^"]|"")*+"[^%b\n]*+|(?!")[^%b\n]*+)' % (mark, mark)
+    rest = b"[^%b\n]*+" % mark
+    cell = b'(?:"(?:[^"\n]|"")*+"%b|"(?:[^"]|"")*+" *|(?!")%b)' % (rest, rest)
     rows = re.match(b"(?:%b(?:%b%b)*+(?:\n|\\Z))*+" % (cell, mark, cell), piece)
     return rows.end() if rows and rows.end() < len(piece) else None
 
@@ -162,13 +168,30 @@ def _parse(piece: bytes, header: Header, first_line: int) -> tuple[pa.Table, np.
         if not refused:
             raise InputError(f"after line {first_line - 1:,}: {error}") from None
         row = refused[0]
+        line = first_line + row.number - 1
+        if b'"' in piece:  # earlier rows may span several lines
+            line = first_line + piece.count(
+                b"\n", 0, (b"\n" + piece).find(f"\n{row.text}\n".encode())
+            )
         raise InputError(
-            f"line {first_line + row.number - 1:,} has {row.actual_columns} cells, but the header "
+            f"line {line:,} has {row.actual_columns} cells, but the header "
             f"on line {header.line} has {row.expected_columns}: {row.text[:80]!r}"
         ) from None
-    next_line = first_line + table.num_rows + len(skipped)
-    lines = np.arange(first_line, next_line)
-    return table, np.delete(lines, [row.number - 1 for row in skipped]), next_line
+    heights = np.ones(table.num_rows + len(skipped), np.int64)
+    kept = np.delete(np.arange(heights.size), [row.number - 1 for row in skipped])
+    if b'"' in piece and piece.count(b"\n") > heights.size:
+        if (quote := _badly_quoted(piece, header.separator)) is not None:
+            raise _quote_error(piece, quote, first_line)
+        for column in table.columns:
+            text = pc.coalesce(column.combine_chunks(), "")
+            heights[kept] += np.from_dlpack(pc.count_substring(text, "\n"))
+    starts = first_line + heights.cumsum() - heights
+    return table, starts[kept], first_line + int(heights.sum())
+
+
+def _quote_error(piece: bytes, place: int, first_line: int) -> InputError:
+    line = first_line + piece.count(b"\n", 0, place)
+    return InputError(f"line {line:,}: a quotation mark is never closed at the end of a cell")
 
 
 def _empty_rows(cells: list[pa.Array], wanted: list[int]) -> Booleans:
@@ -190,7 +213,7 @@ def _as_arrow(flags: Booleans) -> pa.Array:
 
 def _refuse_totals(cells: list[pa.Array], line: int) -> None:
     """A spreadsheet's last row of totals would pass for a row of data."""
-    for column in cells:
-        word = column[-1].as_py()
-        if word and folded(word).rstrip(":") in TOTALS and column.to_pylist().count(word) == 1:
-            raise InputError(f"line {line:,} looks like a row of totals ({word!r}): remove it")
+    column = next((column for column in cells if column[-1].as_py()), cells[0])
+    word = column[-1].as_py() or ""
+    if folded(word).rstrip(":") in TOTALS and column.to_pylist().count(word) == 1:
+        raise InputError(f"line {line:,} looks like a row of totals ({word!r}): remove it")

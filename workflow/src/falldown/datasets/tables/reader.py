@@ -26,9 +26,13 @@ def read_blocks(
     *,
     encoding: str = "utf-8-sig",
     others: bool = False,
+    scores: Sequence[str] = (),
     most_rows: int = MOST_ROWS,
 ) -> Iterator[Block]:
-    """Yield the named columns, and with `others` all the rest too."""
+    """Yield the named columns, and with `others` all the rest too.
+
+    In a file with no columns but `scores`, an empty row could be a row of missing scores.
+    """
     columns = list(dict.fromkeys(columns))
     start = first_bytes(file)
     if start.startswith(b"PAR1"):
@@ -37,7 +41,7 @@ def read_blocks(
         raise InputError("is a workbook or an archive: save the table as CSV")
     else:
         text = io.TextIOWrapper(file, encoding=encoding, errors="replace")
-        blocks = read_delimited(text, columns, others=others)
+        blocks = read_delimited(text, columns, others=others, scores=len(set(scores)))
     rows = 0
     for block in _with_progress(blocks) if sys.stderr.isatty() else blocks:
         rows += len(block)
