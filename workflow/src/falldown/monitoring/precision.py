@@ -49,15 +49,19 @@ class Precision:
 
 def at_common_precision(reference: Profile, batch: Profile) -> tuple[Profile, Profile]:
     """Move the finer side's scores onto those of the coarser side that they would round to."""
-    tie = max(reference.largest_tie, batch.largest_tie)
-    if tie * math.sqrt(effective_size(reference.size, batch.size)) < 0.1:
-        return reference, batch  # a split tie would be lost in the noise
+    if _negligible(max(reference.largest_tie, batch.largest_tie), reference, batch):
+        return reference, batch
     if batch.values.size * 2 >= reference.values.size and _among(batch, reference):
         return reference, batch
     of_reference, of_batch = Precision.of(reference), Precision.of(batch)
     if of_batch < of_reference:
         return _snapped(reference, batch, of_reference, of_batch), batch
     return reference, _snapped(batch, reference, of_batch, of_reference)
+
+
+def _negligible(share: float, one: Profile, other: Profile) -> bool:
+    """Whether so small a share of rows, in the wrong place, would be lost in the noise of D."""
+    return share * math.sqrt(effective_size(one.size, other.size)) < 0.1
 
 
 def _among(profile: Profile, other: Profile) -> bool:
@@ -81,6 +85,9 @@ def _snapped(fine: Profile, coarse: Profile, of_fine: Precision, of_coarse: Prec
         reach += of_coarse.rounding_error(targets)
     if of_fine.decimals < of_coarse.decimals and _looks_rounded(fine, of_fine, coarse):
         reach += of_fine.rounding_error(targets)  # more digits, yet coarser for small scores
+    reached = fine.count_below(targets + reach) - fine.count_below(targets - reach)
+    if _negligible(reached.max() / fine.size, fine, coarse):
+        return fine  # which saves a pass over a long reference
 
     # A value goes to the nearest target. Programs differ on one that is just halfway, so that
     # goes the way that the other side's counts suggest.

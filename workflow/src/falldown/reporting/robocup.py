@@ -70,7 +70,7 @@ def _heat_maps(cells: pd.DataFrame) -> Plot:
         ("Table 1.3: KS, on SAS's scale", _square(cells, "ks_sas"), "cividis_r", "{:.2f}"),
     )
     for panel, (title, square, colours, pattern) in zip(axes, maps, strict=True):
-        image = panel.imshow(square, cmap=colours)
+        image = panel.imshow(square, cmap=colours, aspect="auto")
         panel.set(title=title, xlabel="applied to")
         if len(square) > MOST_LABELLED_SETS:
             figure.colorbar(image, ax=panel, location="bottom")
