@@ -70,7 +70,6 @@ def all_verdicts(folder):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         table = all_verdicts(Path(folder))
-    table.to_csv(ROOT / "results/peer_verdicts.csv", index=False)
     test = table[table.half == "test"]
     alarms = test.filter(regex="^(falldown|NannyML|Evidently)").astype(bool)
     fell = test.fall > CONFIG["drift"]["fall"]

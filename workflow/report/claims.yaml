@@ -258,7 +258,7 @@ The talk's counterexamples and intervals:
     replicated: [0.666, null]
     partly: [0.5, null]
 
-The talk's comparison of classifiers:
+The talk's comparison of classifiers, on inferred or substitute data:
   - id: E1
     source: Japkowicz, slide 40
     claim: By CAUC, trees beat stumps.
