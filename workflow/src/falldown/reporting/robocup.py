@@ -59,7 +59,7 @@ def _sorted_by_accuracy(panel: Any, cells: pd.DataFrame, stretch: int) -> None:
         panel.plot(place, cells.wilcoxon_p, "x", color=GREEN, label="Wilcoxon p-value")
     panel.set(xlabel="experiments, by falling accuracy", ylabel="accuracy and p-value")
     panel.set_ylim(-0.03, 1.04)
-    right = panel.secondary_yaxis("right", (lambda y: y / stretch, lambda y: y * stretch))
+    right = panel.secondary_yaxis("right", functions=(lambda y: y / stretch, lambda y: y * stretch))
     right.set_ylabel("KS, on SAS's scale", color=VERMILION)
 
 
