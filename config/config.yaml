@@ -62,7 +62,7 @@ evaluation:
   extra_classifiers: []
   coverage:
     rows: 1000
-    minority_rows: [500, 100, 30, 14, 5]
+    minority_rows: [500, 100, 30, 20, 14, 10, 5]
     repeats: 1000
     band_repeats: 200
     band_resamples: 200

@@ -53,7 +53,13 @@ def cli(capsys, tmp_path, monkeypatch):
 
 
 def snakemake(folder, *arguments, fails=False):
-    command = [sys.executable, "-m", "snakemake", *map(str, arguments)]
+    python = folder / ".venv/bin/python"
+    command = [
+        python if python.exists() else sys.executable,
+        "-m",
+        "snakemake",
+        *map(str, arguments),
+    ]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     output = done.stdout + done.stderr
     assert bool(done.returncode) == fails, output

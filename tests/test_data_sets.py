@@ -162,3 +162,10 @@ def test_no_row_is_scored_by_a_model_that_saw_it(rng, tmp_path):
     memory = scores[scores.classifier == "memory"]
     assert confident_roc(memory.label, memory.score).auc == pytest.approx(0.5, abs=0.1)
     assert scores.groupby("classifier").cutoff.first().to_dict() == {"margin": 0, "memory": 0.5}
+
+
+def test_amounts_with_separators_do_not_become_categories(tmp_path):
+    rows = "".join(f'"{1000 + 7.5 * i:,.2f}",{i % 2}\n' for i in range(100))
+    (tmp_path / "own.csv").write_text("amount,y\n" + rows)
+    with pytest.raises(InputError, match="'amount' has 100 different texts"):
+        read_own([tmp_path / "own.csv"], {"label": "y"})

@@ -77,6 +77,7 @@ def test_own_games_data_and_classifier(tmp_path, rng):
     (folder / "mine.yaml").write_text(*blocks("workflow.md", "yaml"))
     run_as_written(folder, *blocks("workflow.md", "sh"))
     assert len(pd.read_csv(folder / "results/monitoring/robocup/cross_application.csv")) == 16
+    assert "Roles go by mean depth" in (folder / "results/report.html").read_text("utf-8")
     measures = pd.read_csv(folder / "results/evaluation/confident_roc.csv")
     assert measures.query("data_set == 'churn' and classifier == 'svm'").seed.tolist() == [0, 1]
 

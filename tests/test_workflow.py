@@ -17,6 +17,7 @@ import yaml
 from conftest import ROOT, copy_of_project, snakemake
 from falldown import defaults
 from falldown.reporting import claims
+from falldown.reporting.facts.drift import drift
 
 QUICK = ("--configfile", "config/quick.yaml")
 LIBRARY = "workflow/src/falldown"
@@ -26,6 +27,7 @@ JUDGES = {"claims", "report", "all"}
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = copy_of_project(tmp_path_factory.mktemp("run") / "my user's dir")
+    (folder / ".venv").symlink_to(sys.prefix)  # so that Python's own path is awkward too
     snakemake(folder, "--cores", 2, *QUICK)
     return folder
 
@@ -107,6 +109,12 @@ def test_verdicts_flip_when_the_tables_change(project, tmp_path):
     exact = np.tile(pd.read_csv(ROOT / "data/published/table_1_1.csv").accuracy, 3)
     assert verdicts_with(runs, accuracy=exact)["S1"] == "partly"  # fitted, so never more
     assert verdicts_with(runs, accuracy=0.1)["S1"] == "not replicated"
+
+
+def test_a_rate_of_exactly_100_per_cent_is_a_fact_too(project):
+    tables = {path.stem: pd.read_csv(path) for path in project.glob("results/drift/*.csv")}
+    tables["audit"]["stratified_coverage"] = 1
+    assert str(dict(drift(tables, 0.05))["audit_stratified_coverage"]) == "100.0%"
 
 
 def test_a_rerun_does_nothing_even_after_a_new_comment(project):

@@ -42,8 +42,9 @@ Synthetic experiment:
     source: Latkowski and Głowiński, section 1.3.1
     claim: The centres only draw closer, and accuracy still falls below a half.
     published: 43.71% on set 4
-    measure: synthetic_last_separation
-    replicated: [0, null]
+    measure: synthetic_uncrossed_accuracy
+    replicated: [null, 0.5]
+    fitted: true
 
 RoboCup experiment, on other games:
   - id: R1
@@ -118,10 +119,10 @@ RoboCup experiment, on other games:
 The paper against its own tables:
   - id: T1
     source: Latkowski and Głowiński, Table 1.3
-    claim: Its KS statistic is the usual D, as the text implies. (It is SAS's, half of that.)
-    published: no scale stated
-    measure: printed_usual_scale
-    replicated: [0.5, null]
+    claim: Its KS is that of SAS, the software that it names, and so half the usual D.
+    published: implied, not stated
+    measure: printed_sas_scale
+    replicated: [0.25, null]
   - id: T2
     source: Latkowski and Głowiński, section 1.3.2
     claim: Sets 3 and 4 have a KS above 0.2. (A misprint for 0.02.)
@@ -261,61 +262,68 @@ The talk's counterexamples and intervals:
 The talk's comparison of classifiers, on inferred or substitute data:
   - id: E1
     source: Japkowicz, slide 40
-    claim: By CAUC, trees beat stumps.
+    claim: Trees beat stumps. (Judged by CAUC.)
     published: in most cases
     measure: tree_beats_stump
     replicated: [0.666, null]
     partly: [0.5, null]
   - id: E2
     source: Japkowicz, slide 40
-    claim: By CAUC, forests beat trees.
+    claim: Forests beat trees. (Judged by CAUC.)
     published: in most cases
     measure: forest_beats_tree
     replicated: [0.666, null]
     partly: [0.5, null]
   - id: E3
     source: Japkowicz, slide 40
-    claim: "Surprise 1: trees beat forests on the two most balanced data sets."
+    claim: "Surprise 1: trees beat forests on the two most balanced data sets. (Judged by CAUC.)"
     published: 2 of 2
     measure: tree_beats_forest_balanced
     replicated: [0.9, null]
     partly: [0.5, null]
   - id: E4
     source: Japkowicz, slide 40
-    claim: "Surprise 2: by CAUC, naive Bayes beats forests."
+    claim: "Surprise 2: naive Bayes beats forests. (Judged by CAUC.)"
     published: consistently
     measure: bayes_beats_forest
     replicated: [0.9, null]
     partly: [0.5, null]
   - id: E5
+    source: Japkowicz, slide 40
+    claim: Surprise 2 on both axes, naive Bayes having the higher CAUC and the lower AveD.
+    published: consistently
+    measure: bayes_beats_forest_on_both
+    replicated: [0.9, null]
+    partly: [0.5, null]
+  - id: E6
     source: Japkowicz, slide 41
     claim: By AUC, stumps are sometimes as good as trees.
     published: sometimes
     measure: stump_auc_matches_tree
     replicated: [0.15, null]
     partly: [0.01, null]
-  - id: E6
+  - id: E7
     source: Japkowicz, slide 41
     claim: By AUC, forests are best on all data sets but one.
     published: 5 of 6
     measure: forest_best_auc
     replicated: [0.8, null]
     partly: [0.5, null]
-  - id: E7
+  - id: E8
     source: Japkowicz, slide 41
     claim: CAUC contradicts AUC.
     published: no number
     measure: winners_differ
     replicated: [0.5, null]
     partly: [0.15, null]
-  - id: E8
+  - id: E9
     source: Japkowicz, slides 38 and 42
     claim: A higher CAUC marks a more effective classifier.
     published: the method's premise
     measure: cauc_follows_quality
     replicated: [0.9, null]
     partly: [0.666, null]
-  - id: E9
+  - id: E10
     source: Japkowicz, slide 39
     claim: The six data sets have from 1.4% to 26% minority cases.
     published: 1.4% to 26%

@@ -1,7 +1,9 @@
+import json
 import sys
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
+from snakemake.settings.types import DeploymentMethod
 
 ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "workflow/src"))
@@ -16,7 +18,8 @@ except InputError as error:
     raise WorkflowError(str(error)) from None
 
 ENVIRONMENT = str(ROOT / "environment.yml")
-STEP = str(ROOT / "workflow/scripts/step.py")
+# Not `script:`, which leaves the path of Python unquoted and so fails in "my user's dir".
+STEP = "{params.launch:q} {params.step:q} {log:q} {output:q}"
 TEMPLATES = PACKAGE / "reporting/templates"
 DOWNLOADS = "results/evaluation/downloads"
 GAMES = {game["name"]: game for game in config["robocup"]["games"]}
@@ -30,7 +33,20 @@ def step(function, **settings):
     """A library function and its settings. A change to either reruns the rule."""
     home = f"falldown.{function.partition(':')[0]}"
     code = fingerprint(home), fingerprint("falldown.pipeline.runner")
-    return {"function": function, "settings": settings, "code": code}
+    return json.dumps(
+        {"function": function, "settings": settings, "code": code}, default=str
+    )
+
+
+def launch(wildcards, input):
+    """The start of every command: Python, the script, and the inputs by name."""
+    in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+    python = "python" if in_conda else sys.executable
+    return [
+        python,
+        str(ROOT / "workflow/scripts/step.py"),
+        json.dumps(dict(input.items())),
+    ]
 
 
 def pick(section, keys):

@@ -27,6 +27,7 @@ rule drift_grid:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=lambda wildcards: step(
             "studies.drift.grid:run",
             source=wildcards.source,
@@ -35,7 +36,7 @@ rule drift_grid:
             **pick("drift", "tolerance labels classifiers training_rows"),
             **pick("drift", "reference_rows batch_rows repeats"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -53,12 +54,13 @@ rule calibration:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.drift.calibration:run",
             **pick(None, "seed alpha"),
             **config["drift"]["calibration"],
         ),
-    script:
+    shell:
         STEP
 
 
@@ -76,13 +78,14 @@ rule stretches:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.drift.stretches:run",
             **pick(None, "seed alpha"),
             **pick("drift", "tolerance training_rows"),
             **pick("robocup", "attributes midfielders tree"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -104,10 +107,11 @@ rule drift_summary:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.drift.summary:run", **pick(None, "alpha"), **pick("drift", "fall")
         ),
-    script:
+    shell:
         STEP
 
 
@@ -132,8 +136,9 @@ rule draw_drift:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "reporting.drift:draw", **pick(None, "alpha"), **pick("drift", "fall")
         ),
-    script:
+    shell:
         STEP

@@ -22,6 +22,7 @@ rule score_data_set:
     resources:
         mem_mb=1000,
     params:
+        launch=launch,
         step=lambda wildcards: step(
             "studies.evaluation.scoring:run",
             name=wildcards.data_set,
@@ -31,7 +32,7 @@ rule score_data_set:
             seed=config["seed"],
             **pick("evaluation", "uci_source seeds folds"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -60,12 +61,13 @@ rule measures:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.evaluation.measures:run",
             seed=config["seed"],
             **pick("evaluation", "confidence prevalence band_resamples"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -87,8 +89,9 @@ rule draw_evaluation:
     resources:
         mem_mb=800,
     params:
+        launch=launch,
         step=step("reporting.evaluation:draw"),
-    script:
+    shell:
         STEP
 
 
@@ -105,11 +108,12 @@ rule pitfalls:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.evaluation.counterexamples:run",
             **pick("evaluation", "confidence"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -125,13 +129,14 @@ rule coverage:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.evaluation.coverage:run",
             seed=config["seed"],
             **pick("evaluation", "confidence folds"),
             **config["evaluation"]["coverage"],
         ),
-    script:
+    shell:
         STEP
 
 
@@ -151,6 +156,7 @@ rule draw_pitfalls:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step("reporting.pitfalls:draw"),
-    script:
+    shell:
         STEP

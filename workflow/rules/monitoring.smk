@@ -15,12 +15,13 @@ rule synthetic:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.monitoring.synthetic:run",
             seed=config["seed"],
             **config["synthetic"],
         ),
-    script:
+    shell:
         STEP
 
 
@@ -41,8 +42,9 @@ rule draw_synthetic:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step("reporting.synthetic:draw"),
-    script:
+    shell:
         STEP
 
 
@@ -61,13 +63,14 @@ rule game_rows:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=lambda wildcards: step(
             "datasets.games.rows:extract_rows",
             name=wildcards.game,
             unfinished=GAMES[wildcards.game].get("unfinished", False),
             **pick("robocup", "roles formation frame_step"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -87,12 +90,13 @@ rule game_trees:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.monitoring.cross_application:default",
             seed=config["seed"],
             **pick("robocup", "attributes midfielders tree"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -117,12 +121,13 @@ rule cross_application:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.monitoring.cell_analysis:gather",
             teams=[entry["team"] for entry in config["robocup"]["roles"]],
             **pick("robocup", "fallen_below"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -146,8 +151,9 @@ rule draw_robocup:
     resources:
         mem_mb=800,
     params:
+        launch=launch,
         step=step("reporting.robocup:draw"),
-    script:
+    shell:
         STEP
 
 
@@ -167,13 +173,14 @@ rule game_variants:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.monitoring.cross_application:variants",
             seed=config["seed"],
             **pick("robocup", "attributes midfielders tree variants"),
             **pick("prose", "classifiers training_rows"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -196,11 +203,12 @@ rule compare_variants:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.monitoring.cell_analysis:compare_variants",
             **pick("robocup", "fallen_below"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -217,13 +225,14 @@ rule blind_spots:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "studies.monitoring.blind_spots:run",
             **pick(None, "seed alpha"),
             **pick("prose", "seeds batch_rows classifiers"),
             **pick("synthetic", "rows dimensions deviation separations tree"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -245,6 +254,7 @@ rule draw_prose:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step("reporting.prose:draw", **pick("robocup", "fallen_below")),
-    script:
+    shell:
         STEP

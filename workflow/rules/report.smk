@@ -28,12 +28,13 @@ rule claims:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step(
             "reporting.claims:run",
             alpha=config["alpha"],
             **pick("robocup", "fallen_below"),
         ),
-    script:
+    shell:
         STEP
 
 
@@ -69,6 +70,7 @@ rule report:
     resources:
         mem_mb=600,
     params:
+        launch=launch,
         step=step("reporting.report:run", config=config),
-    script:
+    shell:
         STEP

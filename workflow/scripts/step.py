@@ -1,12 +1,13 @@
 """The one script behind every rule: it runs the library function that the rule names."""
 
+import json
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(snakemake.scriptdir).parent / "src"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "src"))
 
 from falldown.pipeline.runner import run_step
 
-run_step(
-    snakemake.params.step, dict(snakemake.input.items()), list(snakemake.output), snakemake.log[0]
-)
+if __name__ == "__main__":
+    inputs, step, log, *outputs = sys.argv[1:]
+    run_step(json.loads(step), json.loads(inputs), outputs, log)

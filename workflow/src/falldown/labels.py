@@ -160,7 +160,7 @@ class Labels:
                 return self.names[int(merit.argmax())]
         raise InputError(
             f"cannot tell which class is positive among {listed(sorted(self.names))}: "
-            "name it (--positive, or positive= in Python)"
+            "name it (--positive, or `positive` in Python and in a config)"
         )
 
 

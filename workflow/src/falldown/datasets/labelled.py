@@ -49,13 +49,8 @@ def read_own(files: Sequence[Path], entry: Mapping[str, Any]) -> tuple[DataSet, 
                 part = part.iloc[:, find_columns(list(part.columns), names)].set_axis(names, axis=1)
                 if differing := [n for n in names if part[n].dtype != parts[0][n].dtype]:
                     raise InputError(f"{listed(differing)} are numbers in only one of the files")
+            _require_attributes(part, nominal)
             nominal = list(part.select_dtypes(object).columns)
-            if part.shape[1] == 0:
-                raise InputError("has no attributes besides the label")
-            if wide := [name for name in nominal if part[name].nunique() > MOST_CATEGORIES]:
-                raise InputError(
-                    f"{listed(wide)} has over {MOST_CATEGORIES:,} categories: add it to `ignore`"
-                )
         parts.append(part)
         labels.append(np.array(classes.names, dtype=object)[classes.codes])
     with naming(files[0]):
@@ -65,6 +60,19 @@ def read_own(files: Sequence[Path], entry: Mapping[str, Any]) -> tuple[DataSet, 
             wanted = "yes" if wanted else "no"
         name = classes.positive_class(wanted)
     return DataSet.of(parts, classes.rows_of(name)), name
+
+
+def _require_attributes(table: pd.DataFrame, nominal: Sequence[str]) -> None:
+    """Ids, dates and amounts like 4,123.45 would pass for categories, and teach nothing."""
+    if table.shape[1] == 0:
+        raise InputError("has no attributes besides the label")
+    for name, column in table.select_dtypes(object).items():
+        distinct, meant = column.nunique(), folded(name) in map(folded, nominal)
+        if distinct > (MOST_CATEGORIES if meant else min(MOST_CATEGORIES, 20 + len(table) // 2)):
+            raise InputError(
+                f"column {name!r} has {distinct:,} different texts, such as "
+                f"{listed(column.dropna()[:2])}: save plain numbers, or list it under `ignore`"
+            )
 
 
 def _read_table(
@@ -80,10 +88,17 @@ def _read_table(
     columns = {
         name: _categories(blocks, name)
         if folded(name) in forced or blocks[0].number_share(name) <= 0.5
-        else whole_numbers(blocks, name)
+        else _numbers(blocks, name)
         for name in names
     }
     return pd.DataFrame(columns), whole_labels(blocks, entry["label"])
+
+
+def _numbers(blocks: Sequence[Block], name: str) -> np.ndarray:
+    try:
+        return whole_numbers(blocks, name)
+    except InputError as error:
+        raise InputError(f"{error}; if these are categories, list it under `nominal`") from None
 
 
 def _categories(blocks: Sequence[Block], name: str) -> pd.Series:

@@ -11,6 +11,7 @@ from falldown.reporting.marks import SUBSTITUTE
 from falldown.reporting.roc_curves import draw_roc
 from falldown.reporting.style import GREY, Plot, looks, new_plot, panels
 
+NARROWEST_AVED = 0.001
 RATES = {"xlabel": "false-positive rate", "ylabel": "true-positive rate"}
 
 
@@ -76,7 +77,7 @@ def cauc_vs_aved(measures: pd.DataFrame) -> Plot:
     figure, axes, parts = _by_data_set(measures)
     styles = looks(measures.classifier)
     for panel, part in parts:
-        reach = 1.15 * part.aved.abs().max() if part.aved.abs().max() > 0 else 0.01
+        reach = 1.15 * max(NARROWEST_AVED, part.aved.abs().max())  # NaN loses to the first
         for place, (name, runs) in enumerate(part.groupby("classifier", sort=False)):
             found, look = runs[runs.confident_points > 0], styles[name]
             faint = look | {"label": None, "alpha": 0.3, "markersize": 3, "ls": ""}
@@ -93,7 +94,8 @@ def cauc_vs_aved(measures: pd.DataFrame) -> Plot:
         panel.axvspan(reach, 1.24 * reach, color="#eeeeee", lw=0, label="no confident point")
         panel.set_xlim(-0.04 * reach, 1.24 * reach)
         panel.set_xticks([t for t in MaxNLocator(3).tick_values(0, reach) if t <= reach])
-        panel.set_ylim(bottom=-0.04 * panel.get_ylim()[1])
+        top = part.cauc.max() or 0.01
+        panel.set_ylim(-0.05 * top, 1.08 * top)
     _label_edges(axes, "|AveD| (lower is better)", "CAUC (higher is better)")
     figure.legend_below(axes, columns=5)
     return figure

@@ -1,6 +1,6 @@
 """What was fitted, reconstructed or substituted, in the words shown beside it."""
 
-FITTED = "The distances between the centres were fitted to the printed accuracies."
+FITTED = "The default distances between the centres were fitted to the printed accuracies."
 OTHER_GAMES = "Our games are real simulator games, but not the paper's."
 RECONSTRUCTED = "Reconstructed to fit the slides' text: these are not the published tables."
 SUBSTITUTE = "† A substitute for one of the talk's data sets."

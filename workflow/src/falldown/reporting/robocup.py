@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
+from falldown.errors import listed
 from falldown.reporting.formats import number, percent
 from falldown.reporting.marks import OTHER_GAMES
 from falldown.reporting.style import BLUE, GREEN, VERMILION, Plot, new_plot
@@ -17,9 +18,12 @@ MOST_LABELLED_SETS = 12
 
 
 def draw(*, cells: pd.DataFrame, published: pd.DataFrame, thresholds: pd.DataFrame) -> dict:
+    guessed = cells.test[cells.test_roles_from != "config"].unique()
+    roles = f" Roles go by mean depth in {listed(guessed)}." if len(guessed) else ""
+
     def table(caption: str, column: str, show: Callable) -> Printed:
         square = _square(cells, column).map(show).reset_index(names="Trained on")
-        return Printed(f"{caption} Rows train, columns test. {OTHER_GAMES}", square)
+        return Printed(f"{caption} Rows train, columns test. {OTHER_GAMES}{roles}", square)
 
     stretch = 2 if cells.ks_sas.max() > 0.25 else 4
     alone, [panel] = new_plot(3.6, note=OTHER_GAMES)

@@ -62,9 +62,12 @@ def fit(entry: Entry, rows: Any, labels: np.ndarray, rng: np.random.Generator) -
 
 def scores_of(model: Any, rows: Any) -> Floats:
     """The positive class's probability or, where there is none, its margin."""
-    if hasattr(model, "predict_proba"):
-        return model.predict_proba(rows)[:, 1].astype(float)
-    return model.decision_function(rows).astype(float)
+    try:
+        if hasattr(model, "predict_proba"):
+            return model.predict_proba(rows)[:, 1].astype(float)
+        return model.decision_function(rows).astype(float)
+    except (ValueError, IndexError) as error:
+        raise InputError(f"{type(model).__name__} cannot score the rows: {error}") from None
 
 
 def accuracy(scores: Floats, labels: np.ndarray) -> float:

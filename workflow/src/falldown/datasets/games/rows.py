@@ -25,9 +25,17 @@ class TeamRows:
     team: str
     game: str
     name: str  # "TEAM GAME"
+    roles_from: str
     attributes: np.ndarray
     offensive: Booleans
     frames: np.ndarray
+
+
+def _listed_roles(team: str, roles: Sequence[Mapping[str, Any]]) -> Mapping[str, Any] | None:
+    def letters(name: str) -> str:
+        return "".join(filter(str.isalnum, folded(name)))
+
+    return next((entry for entry in roles if letters(entry["team"]) == letters(team)), None)
 
 
 def team_roles(
@@ -37,9 +45,7 @@ def team_roles(
     states = game.states[:, :11]
     result = np.full(11, GOALIE)
     outfield = np.flatnonzero(states.any(axis=0) & ~(states & GOALIE_BIT).any(axis=0))
-    listed = next(
-        (entry for entry in roles if folded(entry["team"]) == folded(game.teams[0])), None
-    )
+    listed = _listed_roles(game.teams[0], roles)
     if listed is not None:
         for line, role in LINES.items():
             result[np.array(listed[line], dtype=int) - 1] = role
@@ -79,6 +85,7 @@ def extract_rows(
             "team_name": team,
             "game_name": f"{name} {side_name}" if game.teams[0] == game.teams[1] else name,
             "log": f"{log_files[0]} (log version {game.version})",
+            "roles_from": "config" if _listed_roles(team, roles) else "mean depth",
             "roles": role[shirts].astype(np.int8),
             "frames": frames.astype(np.int32),
         }
@@ -98,8 +105,8 @@ def load_rows(path: Path, attributes: Sequence[str], midfielders: str) -> TeamRo
             )
         table = np.concatenate([stored[group] for group in attributes]).T
         roles, frames = stored["roles"], stored["frames"]
-        team, game = str(stored["team_name"]), str(stored["game_name"])
+        team, game, origin = (str(stored[key]) for key in ("team_name", "game_name", "roles_from"))
     if midfielders == "left out":
         table, frames, roles = (array[roles != MIDFIELDER] for array in (table, frames, roles))
     offensive = roles >= (MIDFIELDER if midfielders == "offensive" else ATTACKER)
-    return TeamRows(team, game, f"{team} {game}", table, offensive, frames)
+    return TeamRows(team, game, f"{team} {game}", origin, table, offensive, frames)

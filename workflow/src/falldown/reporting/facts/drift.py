@@ -31,7 +31,7 @@ def drift(tables: Mapping[str, pd.DataFrame], fall: float) -> Iterator[tuple[str
     # The first row of each of these is for all batches.
     shows = {"detection": fixed(2), "estimators": lambda error: f"{100 * error:.1f}"}
     for name in ("detection", "estimators", "bounds", "audit"):
-        for column, value in tables[name].select_dtypes(float).iloc[0].items():
+        for column, value in tables[name].select_dtypes("number").iloc[0].items():
             style = {"show": shows[name]} if name in shows else {}
             yield f"{name}_{column}", Fact(column, value, name, **style)  # type: ignore[arg-type]
 

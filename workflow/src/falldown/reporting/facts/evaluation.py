@@ -17,6 +17,7 @@ SLIDE_CLAIMS = {
     "forest_beats_tree": "forest beats tree",
     "tree_beats_forest_balanced": "tree beats forest, two most balanced",
     "bayes_beats_forest": "Bayes beats forest",
+    "bayes_beats_forest_on_both": "Bayes beats forest on both axes",
     "bayes_beats_forest_by_rate": "Bayes beats forest by TP rate",
     "stump_auc_matches_tree": "stump's AUC at least tree's",
     "forest_best_auc": "forest has the best AUC",
@@ -81,8 +82,9 @@ def intervals(tables: Tables) -> Facts:
     detail = f"coverage {percent(tango.coverage.min())} to {percent(tango.coverage.max())}"
     meaning = "most that its coverage falls short of the nominal level"
     yield "tango_shortfall", Fact(meaning, shortfall, "coverage", detail=detail)
-    band = coverage.coverage[coverage.method == "ROC band"]
-    yield "band_coverage", Fact.over("sizes", "lowest coverage", band, "coverage", pick="min")
+    for key, method in (("band_coverage", "ROC band"), ("t_coverage", "t interval")):
+        rates = coverage.coverage[coverage.method == method]
+        yield key, Fact.over("sizes", "lowest coverage", rates, "coverage", pick="min")
 
 
 def slides(tables: Tables) -> Facts:

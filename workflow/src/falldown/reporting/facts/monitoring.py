@@ -29,10 +29,13 @@ def synthetic(tables: Tables, alpha: float) -> Facts:
     missed = both.wilcoxon_p[fallen] > alpha
     yield "synthetic_wilcoxon_misses", Fact.share("tests that miss the fall", missed, "runs")
     right = ((both.ks_sas > SYNTHETIC_THRESHOLD) == fallen).groupby(both.seed).all()
+    right = right if fallen.any() else right[:0]
     yield "synthetic_threshold_works", Fact.share("seeds with all sets right", right, "runs")
-    separation = tables["table_1_1"].fitted_separation.iloc[-1]
-    meaning = "separation fitted to the last set, negative if the centres have crossed"
-    yield "synthetic_last_separation", Fact(meaning, separation, "table_1_1", plain)
+    sets = tables["table_1_1"]
+    uncrossed = sets.accuracy[sets.fitted_separation >= 0].min() if fallen.any() else np.nan
+    meaning = "lowest accuracy while the centres have not crossed"
+    detail = f"the last set's separation is {plain(sets.fitted_separation.iloc[-1])}"
+    yield "synthetic_uncrossed_accuracy", Fact(meaning, uncrossed, "table_1_1", detail=detail)
 
 
 def robocup(tables: Tables, alpha: float, fallen_below: float) -> Facts:
@@ -72,9 +75,9 @@ def printed(tables: Tables) -> Facts:
     # When all errors go one way, D equals the error rate. SAS's KS is then half of it.
     error = 1 - cells.accuracy[cells.accuracy < 0.999]
     whole, half = ((cells.ks_sas[error.index] - error / k).abs() <= 0.0003 for k in (1, 2))
-    detail = f"{whole.sum()} of {len(error)}; in {half.sum()} it is half the error rate"
-    meaning = "cells with errors in which KS equals the error rate"
-    yield "printed_usual_scale", Fact(meaning, whole.mean(), name, detail=detail)
+    detail = f"{half.sum()} of {len(error)}; in {whole.sum()} it is the whole error rate"
+    meaning = "cells with errors in which KS is half the error rate"
+    yield "printed_sas_scale", Fact(meaning, half.mean(), name, detail=detail)
 
     least = tables["printed_table_1_1"].ks_sas.iloc[2:].min()
     meaning = "the lower printed KS of sets 3 and 4"

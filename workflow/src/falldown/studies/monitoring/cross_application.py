@@ -86,6 +86,7 @@ def _cells(
                 "test": test.name,
                 "team": team,
                 "relation": "own data" if name == test.name else relation,
+                "test_roles_from": test.roles_from,
                 "rows": test.offensive.size,
                 "attributes": test.attributes.shape[1],
                 **cell(training_scores, scores_of(model, test.attributes), test.offensive),
