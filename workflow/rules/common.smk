@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -33,9 +34,11 @@ def step(function, **settings):
     """A library function and its settings. A change to either reruns the rule."""
     home = f"falldown.{function.partition(':')[0]}"
     code = fingerprint(home), fingerprint("falldown.pipeline.runner")
-    return json.dumps(
+    text = json.dumps(
         {"function": function, "settings": settings, "code": code}, default=str
     )
+    # A brace in a user's text must not pass for a wildcard.
+    return re.sub(r'\{(?!["}])', r"\\u007b", text)
 
 
 def launch(wildcards, input):

@@ -70,7 +70,7 @@ def extract_rows(
 ) -> dict[str, dict[str, Any]]:
     """Both teams' rows, as the arrays of a file each, with every group of attributes."""
     whole = read_game(log_files[0], unfinished=unfinished)
-    results = {}
+    results: dict[str, dict[str, Any]] = {}
     for side, side_name in enumerate(("left", "right")):
         game = seen_from(whole, side)
         kept = game.states[:, :11] > 0
