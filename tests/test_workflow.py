@@ -135,6 +135,7 @@ def test_a_setting_rebuilds_what_depends_on_it(project):
     ("path", "rules"),
     [
         (f"{LIBRARY}/evaluation/folds.py", JUDGES | {"pitfalls", "coverage", "draw_pitfalls"}),
+        (f"{LIBRARY}/studies/weka.py", JUDGES | {"score_data_set", "measures", "draw_evaluation"}),
         (f"{LIBRARY}/reporting/robocup.py", {"draw_robocup", "report", "all"}),
     ],
 )

@@ -1,5 +1,4 @@
 import json
-import re
 import sys
 from pathlib import Path
 
@@ -11,7 +10,7 @@ sys.path.insert(0, str(ROOT / "workflow/src"))
 
 from falldown.errors import InputError
 from falldown.pipeline.config import load_config, locate
-from falldown.pipeline.fingerprint import PACKAGE, fingerprint
+from falldown.pipeline.fingerprint import PACKAGE, describe_step
 
 try:
     config.update(load_config(ROOT, config))
@@ -32,13 +31,7 @@ if "spectf" in DATA_SETS:
 
 def step(function, **settings):
     """A library function and its settings. A change to either reruns the rule."""
-    home = f"falldown.{function.partition(':')[0]}"
-    code = fingerprint(home), fingerprint("falldown.pipeline.runner")
-    text = json.dumps(
-        {"function": function, "settings": settings, "code": code}, default=str
-    )
-    # A brace in a user's text must not pass for a wildcard.
-    return re.sub(r'\{(?!["}])', r"\\u007b", text)
+    return describe_step(function, settings)
 
 
 def launch(wildcards, input):

@@ -2,12 +2,27 @@
 
 import ast
 import hashlib
+import json
+import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
 
+def describe_step(function: str, settings: Mapping[str, Any]) -> str:
+    """As JSON: the function, its settings, and fingerprints of all our code that it runs."""
+    text = json.dumps({"function": function, "settings": settings}, default=str)
+    # Settings can name a classifier of ours, which no import leads to.
+    named = re.findall(r'"class": "(falldown\.[\w.]+)\.\w+"', text)
+    modules = {f"falldown.{function.split(':')[0]}", "falldown.pipeline.runner", *named}
+    text = json.dumps(json.loads(text) | {"code": list(map(fingerprint, sorted(modules)))})
+    return re.sub(r'\{(?!["}])', r"\\u007b", text)  # a user's brace is no wildcard
+
+
+@cache
 def fingerprint(module: str) -> str:
     """A hash of the module and all of ours that it imports. Comments and layout do not count."""
     reached, waiting = set(), [module]
