@@ -113,6 +113,12 @@ def test_names_stay_as_typed_and_stay_text(monitor):
     assert min(page.count(name) for name in ("&lt;script&gt;", "$a_{$", "北京")) >= 2
 
 
+def test_letter_case_does_not_split_a_batch(monitor):
+    save("a.csv", group=["SÜD", "Süd", "Su\u0308d", "Süd", "7", "07"], score=GRID[:6])
+    found = monitor("a.csv --by group --format json").json
+    assert [(b["batch"], b["size"]) for b in found] == [("Süd", 4), ("7", 1), ("07", 1)]
+
+
 def test_pages_stay_small(cli, monitor, rng):
     scores = rng.random((12, 30_000))
     save(

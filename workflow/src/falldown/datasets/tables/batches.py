@@ -8,6 +8,7 @@ import numpy as np
 from falldown.arrays import Floats, run_starts
 from falldown.datasets.tables.block import Block
 from falldown.errors import InputError, naming
+from falldown.labels import folded
 from falldown.monitoring.profile import Profile, watched_columns
 
 MOST_BATCHES = 100_000
@@ -121,20 +122,21 @@ def batches_by_column(
         codes, names = block.texts(by, cut=TIME_OF_DAY if period else None)
         _require_few(len(tallies.by_name.keys() | names), "for times, add --period")
         order = codes.astype(np.min_scalar_type(len(names))).argsort(kind="stable")
-        parts = np.split(_scores(block, columns)[order], run_starts(codes[order])[1:-1])
-        for name, part in zip(names, parts, strict=True):
+        groups = np.split(_scores(block, columns)[order], run_starts(codes[order])[1:-1])
+        for name, part in zip(names, groups, strict=True):
             tallies.add(name or NO_NAME, part)
 
-    members = {name: [name] for name in tallies.by_name}
-    if period and (dates := [name for name in members if name != NO_NAME]):
+    # Values that differ only in letter case or the form of accents are one batch.
+    keys = {value: folded(value) for value in tallies.by_name}
+    if period and (dates := [value for value in keys if value != NO_NAME]):
         from falldown.datasets.tables.dates import period_names  # imports pandas
 
         with naming(f"column {by!r}"):
-            periods = period_names(dates, period, date_format)
-        members = {name: [] for name in sorted(periods)} | {
-            name: group for name, group in members.items() if name == NO_NAME
-        }
-        for date, name in zip(dates, periods, strict=True):
-            members[name].append(date)
-    for name, group in members.items():
-        yield name, _pooled([tallies.take(member) for member in group])
+            keys |= dict(zip(dates, period_names(dates, period, date_format), strict=True))
+    members = defaultdict(list)
+    for value, key in keys.items():
+        members[key].append(value)
+    for key in sorted(members, key=lambda key: (key == NO_NAME, key)) if period else members:
+        parts = {value: tallies.take(value) for value in members[key]}
+        commonest = max(parts, key=lambda value: parts[value][-1].size)
+        yield key if period else commonest, _pooled(list(parts.values()))
