@@ -49,11 +49,11 @@ def all_verdicts(folder):
         groups[key].append(case)
     rows = []
     for number, group in enumerate(groups.values()):
-        scores, labels = group[0].reference
+        scores, labels = group[0].known
         batches = np.array([case.batch[0] for case in group])
         np.savez(folder / f"{number:05}.npz", reference=scores, labels=labels, batches=batches)
         ours = {
-            "falldown, labelled reference": Reference.from_scores(scores, labels),
+            "falldown, labelled reference": group[0].reference,
             "falldown, no labels": Reference.from_scores(scores),
         }
         for case, batch in zip(group, batches, strict=True):

@@ -121,14 +121,19 @@ class Reference:
 
     def column_order(self, names: Sequence[object]) -> list[int]:
         """Where each of our columns is among `names`: by name if they are ours, else by place."""
-        if len(names) != len(self.columns):
-            raise InputError(
-                f"the reference has the score columns {listed(self.columns)}, "
-                f"but the batch has {len(names)}"
-            )
+        self._require_columns(len(names))
+        if list(names) == self.columns:  # matching tries every pair, which is slow for many classes
+            return list(range(len(names)))
         if theirs := match_names(names, self.columns):
             return np.argsort(theirs).tolist()
         return match_names(self.columns, names) or list(range(len(names)))
+
+    def _require_columns(self, count: int) -> None:
+        if count != len(self.columns):
+            raise InputError(
+                f"the reference has the score columns {listed(self.columns)}, "
+                f"but the batch has {count}"
+            )
 
     def check(
         self,
@@ -147,11 +152,10 @@ class Reference:
         that is None.
         """
         table = as_floats(batch_scores)
-        if table.ndim == 2:
-            names = getattr(batch_scores, "columns", [""] * table.shape[1])
-            table = table[:, self.column_order(list(names))]
-        elif len(self.baselines) > 1:
-            self.column_order([""])  # raises
+        if table.ndim == 2 and hasattr(batch_scores, "columns"):
+            table = table[:, self.column_order(list(batch_scores.columns))]
+        elif table.ndim == 2 or len(self.baselines) > 1:
+            self._require_columns(table.shape[1] if table.ndim == 2 else 1)
         profiles = [Profile.of(column) for column in watched_columns(table)]
         return self.check_profiles(profiles, Rule(alpha, tolerance, allowed_loss, batches))
 

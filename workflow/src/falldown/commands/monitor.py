@@ -91,15 +91,15 @@ def _all_batches(options: Namespace, columns: Sequence[str]) -> Iterator[Found]:
     """Among several files, one that cannot be read is marked and the others are still judged."""
     several = len(options.batches) > 1
     for path in options.batches:
+        name = display_name(path)
         try:
-            with naming(display_name(path)):
+            with naming(name):
                 for part, profiles in _batches_in(path, columns, options):
-                    names = [display_name(path)] if several or not part else []
-                    yield ": ".join([*names, part] if part else names), profiles
+                    yield f"{name}: {part}" if several and part else part or name, profiles
         except InputError as error:
             if not several:
                 raise
-            yield display_name(path), error
+            yield name, error
 
 
 def _batches_in(path: str, columns: Sequence[str], options: Namespace) -> Iterator[Batch]:

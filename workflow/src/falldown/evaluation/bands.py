@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from falldown import defaults
 from falldown.arrays import Floats, require_fraction
 from falldown.errors import InputError
 from falldown.evaluation.roc import Curve, labelled_scores
@@ -37,7 +38,7 @@ def roc_band(
     scores: ArrayLike,
     *,
     positive: object = None,
-    confidence: float = 0.95,
+    confidence: float = defaults.CONFIDENCE,
     resamples: int = 1000,
     seed: int = 0,
 ) -> Band:

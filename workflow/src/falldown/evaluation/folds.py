@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from falldown import defaults
 from falldown.arrays import as_complete_column, require_fraction
 from falldown.errors import InputError
 
@@ -19,7 +20,7 @@ class TInterval:
     looks_normal: bool | None  # None when the test is undefined
 
 
-def t_interval(differences: ArrayLike, confidence: float = 0.95) -> TInterval:
+def t_interval(differences: ArrayLike, confidence: float = defaults.CONFIDENCE) -> TInterval:
     """The mean of the folds' differences, plus or minus t times its standard error.
 
     >>> interval = t_interval([15] + [-5 / 3] * 9)

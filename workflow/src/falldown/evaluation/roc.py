@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from falldown import defaults
 from falldown.arrays import (
     Booleans,
     Floats,
@@ -83,6 +84,13 @@ class ConfidentRoc:
     positive: str
 
     @property
+    def is_confident(self) -> Booleans:
+        """For each point of the curve."""
+        flags = np.zeros(self.curve.tp.size, bool)
+        flags[self.confident] = True
+        return flags
+
+    @property
     def confident_thresholds(self) -> Floats:
         return self.curve.thresholds[self.confident]
 
@@ -102,7 +110,7 @@ def confident_roc(
     scores: ArrayLike,
     *,
     positive: object = None,
-    confidence: float = 0.95,
+    confidence: float = defaults.CONFIDENCE,
 ) -> ConfidentRoc:
     """Find the points at which false negatives (b) and false positives (c) are in balance.
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from falldown import defaults
 from falldown.evaluation.confusion import Confusion
 from falldown.evaluation.roc import ConfidentRoc, Curve, confident_part, labelled_scores
 from falldown.evaluation.tango import Interval, tango_interval
@@ -48,7 +49,7 @@ def evaluate(
     *,
     positive: object = None,
     cutoff: float | None = None,
-    confidence: float = 0.95,
+    confidence: float = defaults.CONFIDENCE,
 ) -> Evaluation:
     """Evaluate scores against labels. A score of at least `cutoff` predicts the positive class.
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from falldown import defaults
 from falldown.arrays import Booleans, Floats, as_floats, require_fraction
 from falldown.errors import InputError
 
@@ -22,7 +23,9 @@ class Interval:
     high: Any
 
 
-def tango_interval(b: ArrayLike, c: ArrayLike, n: ArrayLike, confidence: float = 0.95) -> Interval:
+def tango_interval(
+    b: ArrayLike, c: ArrayLike, n: ArrayLike, confidence: float = defaults.CONFIDENCE
+) -> Interval:
     """The values of (b - c) / n that Tango's score test does not reject.
 
     >>> interval = tango_interval(9, 3, 32)

@@ -47,7 +47,11 @@ class Sample:
     cutoff: float
 
     def accuracy(
-        self, labels: ArrayLike | Labels, *, positive: object = None, confidence: float = 0.95
+        self,
+        labels: ArrayLike | Labels,
+        *,
+        positive: object = None,
+        confidence: float = defaults.CONFIDENCE,
     ) -> AuditResult:
         """Estimate the batch's accuracy from the true labels of `rows`, in that order."""
         require_fraction("confidence", confidence)

@@ -121,8 +121,8 @@ def _gaps(bins: Integers, blocks: int) -> tuple[Floats, Floats]:
     """
     rows, shares = bins.size // blocks, np.bincount(bins) / bins.size
     # The first blocks of each eighth, so that they are spread out and still have neighbours.
-    eighths = bins[: blocks * rows].reshape(math.gcd(blocks, FEWEST_BLOCKS), -1, rows)
-    chosen = eighths[:, : MOST_BLOCKS // len(eighths)].reshape(-1, rows)
+    eighths = bins[: blocks * rows].reshape(FEWEST_BLOCKS, -1, rows)
+    chosen = eighths[:, : MOST_BLOCKS // FEWEST_BLOCKS].reshape(-1, rows)
     real = [np.bincount(block, minlength=shares.size) for block in chosen]
     rng = np.random.default_rng(0)  # the same file must give the same reference
     counts = np.concatenate([[real], rng.multinomial(rows, shares, size=(SHUFFLES, len(real)))])

@@ -64,9 +64,7 @@ def write_evaluation_page(
     lines = []
     for name, look in looks(drawn).items():
         roc = results[name].roc
-        confident = np.zeros(roc.curve.tp.size, bool)
-        confident[roc.confident] = True
-        lines.append(draw_roc(left, roc.curve.fpr, roc.curve.tpr, confident, look))
+        lines.append(draw_roc(left, roc.curve.fpr, roc.curve.tpr, roc.is_confident, look))
         right.plot(abs(roc.aved), roc.cauc, markersize=8, clip_on=False, **look)
     left.set(xlabel="false-positive rate", ylabel="true-positive rate")
     right.set(xlabel="|AveD| (lower is better)", ylabel="CAUC (higher is better)")

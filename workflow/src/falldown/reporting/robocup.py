@@ -13,6 +13,7 @@ from falldown.reporting.formats import number, percent
 from falldown.reporting.marks import OTHER_GAMES
 from falldown.reporting.style import BLUE, GREEN, VERMILION, Plot, new_plot
 from falldown.reporting.tables import Printed, fixed
+from falldown.studies.monitoring.cell_analysis import square
 
 MOST_LABELLED_SETS = 12
 
@@ -22,8 +23,8 @@ def draw(*, cells: pd.DataFrame, published: pd.DataFrame, thresholds: pd.DataFra
     roles = f" Roles go by mean depth in {listed(guessed)}." if len(guessed) else ""
 
     def table(caption: str, column: str, show: Callable) -> Printed:
-        square = _square(cells, column).map(show).reset_index(names="Trained on")
-        return Printed(f"{caption} Rows train, columns test. {OTHER_GAMES}{roles}", square)
+        layout = square(cells, column).map(show).reset_index(names="Trained on")
+        return Printed(f"{caption} Rows train, columns test. {OTHER_GAMES}{roles}", layout)
 
     stretch = 2 if cells.ks_sas.max() > 0.25 else 4
     alone, [panel] = new_plot(3.6, note=OTHER_GAMES)
@@ -47,11 +48,6 @@ def draw(*, cells: pd.DataFrame, published: pd.DataFrame, thresholds: pd.DataFra
     }
 
 
-def _square(cells: pd.DataFrame, column: str) -> pd.DataFrame:
-    order = cells.train.unique()
-    return cells.pivot(index="train", columns="test", values=column).loc[order, order]
-
-
 def _sorted_by_accuracy(panel: Any, cells: pd.DataFrame, stretch: int) -> None:
     """All three share the scale from 0 to 1, KS being stretched onto the right-hand axis."""
     cells = cells.sort_values("accuracy", ascending=False, kind="stable")
@@ -70,19 +66,19 @@ def _sorted_by_accuracy(panel: Any, cells: pd.DataFrame, stretch: int) -> None:
 def _heat_maps(cells: pd.DataFrame) -> Plot:
     figure, axes = new_plot(4.3, 1, 2, note=OTHER_GAMES, sharey=True)
     maps = (
-        ("Table 1.2: accuracy, %", 100 * _square(cells, "accuracy"), "cividis", "{:.0f}"),
-        ("Table 1.3: KS, on SAS's scale", _square(cells, "ks_sas"), "cividis_r", "{:.2f}"),
+        ("Table 1.2: accuracy, %", 100 * square(cells, "accuracy"), "cividis", "{:.0f}"),
+        ("Table 1.3: KS, on SAS's scale", square(cells, "ks_sas"), "cividis_r", "{:.2f}"),
     )
-    for panel, (title, square, colours, pattern) in zip(axes, maps, strict=True):
-        image = panel.imshow(square, cmap=colours, aspect="auto")
+    for panel, (title, layout, colours, pattern) in zip(axes, maps, strict=True):
+        image = panel.imshow(layout, cmap=colours, aspect="auto")
         panel.set(title=title, xlabel="applied to")
-        if len(square) > MOST_LABELLED_SETS:
+        if len(layout) > MOST_LABELLED_SETS:
             figure.colorbar(image, ax=panel, location="bottom")
             continue
-        places = range(len(square))
-        panel.set_xticks(places, square.columns, rotation=60, ha="right", rotation_mode="anchor")
-        panel.set_yticks(places, square.index)
-        for (row, column), value in np.ndenumerate(square):
+        places = range(len(layout))
+        panel.set_xticks(places, layout.columns, rotation=60, ha="right", rotation_mode="anchor")
+        panel.set_yticks(places, layout.index)
+        for (row, column), value in np.ndenumerate(layout):
             ink = "black" if image.cmap(image.norm(value))[1] > 0.5 else "white"
             text = pattern.format(value).removeprefix("0")
             panel.text(column, row, text, ha="center", va="center", color=ink, fontsize=7.5)

@@ -23,7 +23,6 @@ class TeamRows:
     """The rows are in time order."""
 
     team: str
-    game: str
     name: str  # "TEAM GAME"
     roles_from: str
     attributes: np.ndarray
@@ -109,4 +108,4 @@ def load_rows(path: Path, attributes: Sequence[str], midfielders: str) -> TeamRo
     if midfielders == "left out":
         table, frames, roles = (array[roles != MIDFIELDER] for array in (table, frames, roles))
     offensive = roles >= (MIDFIELDER if midfielders == "offensive" else ATTACKER)
-    return TeamRows(team, game, f"{team} {game}", origin, table, offensive, frames)
+    return TeamRows(team, f"{team} {game}", origin, table, offensive, frames)

@@ -1,15 +1,12 @@
 """Facts of our own study, for the report's text."""
 
 import math
-from collections.abc import Iterator, Mapping
 
-import pandas as pd
-
-from falldown.reporting.facts.fact import Fact
+from falldown.reporting.facts.fact import Fact, Facts, Tables
 from falldown.reporting.tables import fixed
 
 
-def drift(tables: Mapping[str, pd.DataFrame], fall: float) -> Iterator[tuple[str, Fact]]:
+def drift(tables: Tables, fall: float) -> Facts:
     calibration = tables["calibration"]
     tied = calibration[calibration.scores != "continuous"]
     for column in ("false_alarms", "usual_false_alarms", "power", "usual_power"):

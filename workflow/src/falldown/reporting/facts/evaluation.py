@@ -1,15 +1,10 @@
 """Facts about the evaluation talk."""
 
-from collections.abc import Iterator, Mapping
-
 import numpy as np
 import pandas as pd
 
-from falldown.reporting.facts.fact import Fact, plain
+from falldown.reporting.facts.fact import Fact, Facts, Tables, plain
 from falldown.reporting.formats import percent
-
-Tables = Mapping[str, pd.DataFrame]
-Facts = Iterator[tuple[str, Fact]]
 
 WIDE_BAND = 0.2  # from edge to edge, in true-positive rate
 SLIDE_CLAIMS = {

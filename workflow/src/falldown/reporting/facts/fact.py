@@ -1,7 +1,7 @@
 """One measured number, with its meaning, spread and source."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -43,3 +43,7 @@ class Fact:
 
     def __str__(self) -> str:
         return self.show(self.value)
+
+
+Tables = Mapping[str, pd.DataFrame]
+Facts = Iterator[tuple[str, Fact]]

@@ -1,15 +1,9 @@
 """Facts about the monitoring paper."""
 
-from collections.abc import Iterator, Mapping
-
 import numpy as np
-import pandas as pd
 
-from falldown.reporting.facts.fact import Fact, plain
+from falldown.reporting.facts.fact import Fact, Facts, Tables, plain
 from falldown.studies.monitoring.cell_analysis import correlation
-
-Tables = Mapping[str, pd.DataFrame]
-Facts = Iterator[tuple[str, Fact]]
 
 # The paper's own thresholds on KS. Of each of its ranges we take the middle.
 SYNTHETIC_THRESHOLD = 0.02

@@ -30,7 +30,8 @@ KEPT = ("verdict", "p_value", "ks_d", "accuracy_low", "accuracy_high", "max_loss
 @dataclass(frozen=True, eq=False)
 class Case:
     about: dict[str, Any]
-    reference: tuple[Floats, Booleans]
+    known: tuple[Floats, Booleans]  # the reference's scores and labels
+    reference: Reference
     batch: tuple[Floats, Booleans]
 
 
@@ -43,13 +44,14 @@ def cases(
     repeats: int,
 ) -> Iterator[Case]:
     """Cases of one classifier and repeat share their reference, as a user's batches would."""
-    references: dict[tuple[str, str], list[tuple[Floats, Booleans]]] = {}
+    references: dict[tuple[str, str], list[tuple[tuple[Floats, Booleans], Reference]]] = {}
     for scenario in found:
         before, after = scenario.before, scenario.after
         model = scenario.data_set, scenario.classifier
         if model not in references:
             rng = generator(seed, "reference", *model)
-            references = {model: [before.draw(rng, reference_rows) for _ in range(repeats)]}
+            drawn = [before.draw(rng, reference_rows) for _ in range(repeats)]
+            references = {model: [(known, Reference.from_scores(*known)) for known in drawn]}
         # A shift is in one half with all its classifiers, sizes and repeats.
         half = generator(seed, "half", scenario.data_set, scenario.shift).choice(["choice", "test"])
         prior = before.mean(before.labels)
@@ -60,10 +62,10 @@ def cases(
             "fall": before.accuracy - after.accuracy,
             "same_prior": abs(prior_change) <= SAME_PRIOR,
         }
-        for repeat, reference in enumerate(references[model]):
+        for repeat, (known, reference) in enumerate(references[model]):
             for rows in batch_rows:
                 batch = after.draw(generator(seed, *model, scenario.shift, repeat, rows), rows)
-                yield Case({**about, "repeat": repeat, "batch_rows": rows}, reference, batch)
+                yield Case({**about, "repeat": repeat, "batch_rows": rows}, known, reference, batch)
 
 
 def run(
@@ -90,12 +92,11 @@ def run(
 
 
 def _measure(case: Case, alpha: float, tolerance: float) -> dict[str, Any]:
-    (before, before_labels), (scores, labels) = case.reference, case.batch
-    reference = Reference.from_scores(before, before_labels)
+    (before, before_labels), (scores, labels) = case.known, case.batch
     batch = [Profile.of(scores)]
-    check = reference.check_profiles(batch, Rule(alpha, tolerance))
+    check = case.reference.check_profiles(batch, Rule(alpha, tolerance))
     others = {
-        loss: reference.check_profiles(batch, Rule(alpha, tolerance, loss))
+        loss: case.reference.check_profiles(batch, Rule(alpha, tolerance, loss))
         for loss in ALLOWED_LOSSES
     }
     return {

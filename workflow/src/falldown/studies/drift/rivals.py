@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial.distance import jensenshannon
 
 from falldown.arrays import Booleans, Floats
+from falldown.studies.classifiers import accuracy
 
 BINS = 10
 
@@ -32,7 +33,7 @@ def average_thresholded_confidence(reference: Floats, labels: Booleans, batch: F
     Rows tied at that confidence count in the part that makes it exact on the reference.
     """
     before, now = confidence(reference), confidence(batch)
-    accuracy = np.mean((reference >= 0.5) == labels)
-    threshold = np.quantile(before, 1 - accuracy, method="inverted_cdf")
-    part = (accuracy - np.mean(before > threshold)) / np.mean(before == threshold)
+    right = accuracy(reference, labels)
+    threshold = np.quantile(before, 1 - right, method="inverted_cdf")
+    part = (right - np.mean(before > threshold)) / np.mean(before == threshold)
     return float(np.mean(now > threshold) + part * np.mean(now == threshold))

@@ -98,8 +98,7 @@ def _through_ties(curve: Curve) -> Curve:
 
 
 def _curve_table(roc: ConfidentRoc) -> pd.DataFrame:
-    confident = np.isin(np.arange(roc.curve.tp.size), roc.confident)
-    return pd.DataFrame({"fpr": roc.curve.fpr, "tpr": roc.curve.tpr, "confident": confident})
+    return pd.DataFrame({"fpr": roc.curve.fpr, "tpr": roc.curve.tpr, "confident": roc.is_confident})
 
 
 def _likelihood_comparisons(measures: pd.DataFrame) -> pd.DataFrame:

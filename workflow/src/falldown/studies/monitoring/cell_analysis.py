@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from falldown.evaluation.roc import Curve, confident_roc
+from falldown.evaluation.roc import confident_roc
 
 THRESHOLDS = np.arange(0, 251) / 1000
 MEASURES = ("ks_d", "signed_rank", "cosine", "kullback_leibler", "six_sigma")
@@ -18,8 +18,16 @@ def printed_cells(accuracy: pd.DataFrame, ks: pd.DataFrame) -> pd.DataFrame:
         ks.melt("train", var_name="test", value_name="ks_sas")
     )
     same_team = cells.train.str.split().str[0] == cells.test.str.split().str[0]
-    relation = np.select([cells.train == cells.test, same_team], ["own data", "same team"], "")
-    return cells.assign(relation=np.where(relation == "", "other team", relation))
+    relation = np.select(
+        [cells.train == cells.test, same_team], ["own data", "same team"], "other team"
+    )
+    return cells.assign(relation=relation)
+
+
+def square(cells: pd.DataFrame, column: str) -> pd.DataFrame:
+    """The paper's layout, in the cells' own order: rows train and columns test."""
+    order = cells.train.unique()
+    return cells.pivot(index="train", columns="test", values=column).loc[order, order]
 
 
 def gather(
@@ -39,16 +47,12 @@ def gather(
     cells = cells.sort_values(["train", "test"], key=lambda names: names.map(rank))
     printed = printed_cells(printed_accuracy, printed_ks)
 
-    def square(column: str) -> pd.DataFrame:
-        table = cells.pivot(index="train", columns="test", values=column)
-        return table.loc[list(rank), list(rank)].reset_index()
-
     return {
         "cross_application": cells,
         "printed_cells": printed,
-        "table_1_2": square("accuracy"),
-        "table_1_3": square("ks_sas"),
-        "table_wilcoxon": square("wilcoxon_p"),
+        "table_1_2": square(cells, "accuracy").reset_index(),
+        "table_1_3": square(cells, "ks_sas").reset_index(),
+        "table_wilcoxon": square(cells, "wilcoxon_p").reset_index(),
         "thresholds": pd.concat(
             _thresholds(table, fallen_below).assign(source=source)
             for source, table in {"ours": cells, "printed": printed}.items()
@@ -114,9 +118,9 @@ def compare_variants(
 def _separation(cells: pd.DataFrame, measure: str, fallen_below: float) -> dict[str, Any]:
     """How well a measure tells fallen cells from healthy ones."""
     fallen, values = (cells.accuracy < fallen_below).to_numpy(), cells[measure].to_numpy(float)
-    curve = Curve.of(fallen, values)
+    roc = confident_roc(fallen, values)
     return {
         "spearman": correlation(cells, measure),
-        "auc": confident_roc(fallen, values).auc,
-        "fewest_mistakes": int((curve.positives - curve.tp + curve.fp).min()),
+        "auc": roc.auc,
+        "fewest_mistakes": int((roc.curve.positives - roc.curve.tp + roc.curve.fp).min()),
     }
