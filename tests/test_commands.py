@@ -243,3 +243,5 @@ def test_rows_of_missing_class_scores_are_not_dropped_unseen(cli, rng):
     scores[::2] = np.nan
     scores.to_csv("b.csv", index=False)
     assert "b.csv: line 2: 50 empty rows" in cli("monitor a.csv b.csv --score x y z").err
+    for order in ("", "--ordered"):
+        assert "50 empty rows" in cli(f"reference b.csv --score x y z {order} --output saved").err

@@ -43,10 +43,10 @@ def build_reference(file: BinaryIO, options: Namespace) -> Reference:
     extra = [name for name in (options.label, options.time) if name]
     columns = [*options.score, *extra]
     if not extra and not options.ordered:
-        stream = read_blocks(file, columns, encoding=options.encoding, scores=columns)
+        stream = read_blocks(file, columns, encoding=options.encoding, scores=options.score)
         return Reference.from_profiles(one_batch(stream, options.score), options.score)
 
-    blocks = read_whole(file, columns, encoding=options.encoding)
+    blocks = read_whole(file, columns, encoding=options.encoding, scores=options.score)
     times = None
     if options.time:
         from falldown.datasets.tables.dates import sortable_times  # imports pandas

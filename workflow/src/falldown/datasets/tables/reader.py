@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator, Sequence
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -49,11 +49,9 @@ def read_blocks(
         yield block
 
 
-def read_whole(
-    file: BinaryIO, columns: Sequence[str], *, encoding: str = "utf-8-sig", others: bool = False
-) -> list[Block]:
-    """All the blocks of a table that must have rows."""
-    blocks = read_blocks(file, columns, encoding=encoding, others=others, most_rows=MOST_ROWS_HELD)
+def read_whole(file: BinaryIO, columns: Sequence[str], **options: Any) -> list[Block]:
+    """All the blocks of a table that must have rows. The options are those of `read_blocks`."""
+    blocks = read_blocks(file, columns, most_rows=MOST_ROWS_HELD, **options)
     if held := list(blocks):
         return held
     raise InputError("has nothing usable: there are no rows")
