@@ -6,9 +6,32 @@ min_version("9.20")
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/monitoring.smk"
-include: "workflow/rules/evaluation.smk"
-include: "workflow/rules/drift.smk"
+
+
+rule step:
+    """What all rules share. Each adds its inputs, outputs, log and `step`."""
+    log:
+        "results/logs/step.log",
+    conda:
+        str(ROOT / "environment.yml")
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        launch=launch,
+    # Not `script:`, which leaves the path of Python unquoted and so fails in "my user's dir".
+    shell:
+        "{params.launch:q} {params.step:q} {output:q} >{log:q} 2>&1"
+        " || {{ cat {log:q} >&2; exit 1; }}"
+
+
+# Every other file in workflow/rules is a study.
+STUDIES = find_studies(first=["monitoring", "evaluation", "drift"])
+for study in STUDIES:
+
+    include: f"workflow/rules/{study}.smk"
+
+
 include: "workflow/rules/report.smk"
 
 

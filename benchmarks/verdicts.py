@@ -15,9 +15,9 @@ import pandas as pd
 
 from environments import ROOT, peer_command
 from falldown import Reference
-from falldown.pipeline.config import load_config
 from falldown.studies.drift import scenarios
 from falldown.studies.drift.grid import cases
+from falldown.studies.pipeline.config import load_config
 
 CONFIG = load_config(ROOT, {})
 

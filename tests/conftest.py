@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -73,3 +75,13 @@ def copy_of_project(folder):
     for name in ("Snakefile", "environment.yml"):
         shutil.copy(ROOT / name, folder)
     return folder
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(f"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def run_as_written(folder, command):
+    assert command.startswith("./run snakemake ")
+    snakemake(folder, *shlex.split(command)[2:])

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,7 +8,7 @@ from scipy import special, stats
 from falldown import InputError, compare
 from falldown.monitoring import kolmogorov
 from falldown.monitoring.profile import Profile
-from falldown.monitoring.shortcuts import Guide
+from falldown.monitoring.search import Guide
 
 
 def sample(rng, kind, size):
@@ -103,13 +105,12 @@ def test_float32_is_no_shift():
     assert compare(scores, scores.astype(np.float32)).ks_d == 0
 
 
-def test_counting_by_hash_equals_sorting(rng):
+def test_a_profile_counts_each_distinct_score(rng):
     leaves = np.array([np.nan, 0.0, -0.0, *rng.random(3000)])
     scores = leaves[rng.zipf(1.5, (50_000, 2)) % leaves.size - 1][:, 0]
     profile = Profile.of(scores)
-    values, counts = np.unique(scores[~np.isnan(scores)], return_counts=True)
-    assert profile.values.tolist() == values.tolist()
-    assert profile.counts.tolist() == counts.tolist()
+    expected = sorted(Counter(scores[~np.isnan(scores)].tolist()).items())
+    assert list(zip(profile.values, profile.counts, strict=True)) == expected
     assert profile.missing == np.isnan(scores).sum() > 0
 
 

@@ -3,7 +3,7 @@ import yaml
 
 from conftest import ROOT
 from falldown import InputError, defaults
-from falldown.pipeline.config import load_config
+from falldown.studies.pipeline.config import load_config
 
 DEFAULTS = load_config(ROOT, {})
 

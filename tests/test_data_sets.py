@@ -9,8 +9,8 @@ import pytest
 
 from conftest import DATA
 from falldown import InputError, confident_roc
-from falldown.datasets.labelled import read_own
-from falldown.datasets.uci import read_uci
+from falldown.studies.data.labelled import read_own
+from falldown.studies.data.uci import read_uci
 from falldown.studies.encoding import encode
 from falldown.studies.evaluation import scoring
 from falldown.studies.weka import NaiveBayes, PrunedTree

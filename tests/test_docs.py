@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -12,19 +11,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import DATA, ROOT, copy_of_project, snakemake
+from conftest import DATA, ROOT, blocks, copy_of_project, run_as_written, snakemake
 
 PAGES = [ROOT / "README.md", *ROOT.glob("*/README.md"), *ROOT.glob("docs/*.md")]
-
-
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(f"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-
-
-def run_as_written(folder, command):
-    assert command.startswith("./run snakemake ")
-    snakemake(folder, *shlex.split(command)[2:])
 
 
 def test_the_tutorial_ends_in_a_confirmed_alarm(cli):
@@ -77,6 +66,10 @@ def test_own_games_data_and_classifier(tmp_path, rng):
     (folder / "mine.yaml").write_text(*blocks("workflow.md", "yaml"))
     run_as_written(folder, *blocks("workflow.md", "sh"))
     assert len(pd.read_csv(folder / "results/monitoring/robocup/cross_application.csv")) == 16
+    (folder / "churn.csv").write_text((folder / "churn.csv").read_text().replace(",a,", ",c,"))
+    os.utime(folder / "churn.csv", (0, 0))  # replaced by an older file
+    again = snakemake(folder, "--dry-run", "--configfile", "config/quick.yaml", "mine.yaml")
+    assert "data_set=churn" in again
     assert "Roles go by mean depth" in (folder / "results/report.html").read_text("utf-8")
     measures = pd.read_csv(folder / "results/evaluation/confident_roc.csv")
     assert measures.query("data_set == 'churn' and classifier == 'svm'").seed.tolist() == [0, 1]

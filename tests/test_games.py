@@ -9,11 +9,11 @@ import pytest
 
 from conftest import DATA, ROOT
 from falldown import InputError, read_game
-from falldown.datasets.games import reader
-from falldown.datasets.games.attributes import attribute_groups, seen_from
-from falldown.datasets.games.game import ACTIONS
-from falldown.datasets.games.rows import extract_rows, load_rows, team_roles
-from falldown.pipeline.config import load_config
+from falldown.io.games import reader
+from falldown.io.games.game import ACTIONS
+from falldown.studies.data.game_attributes import attribute_groups, seen_from
+from falldown.studies.data.game_rows import extract_rows, load_rows, team_roles
+from falldown.studies.pipeline.config import load_config
 
 SHORT = DATA / "short"
 EXPECTED = json.loads((SHORT / "expected.json").read_text())

@@ -6,20 +6,25 @@ import pytest
 from scipy import spatial, stats
 
 from conftest import ROOT
-from falldown.pipeline.tidy import read_tables, write_table
-from falldown.reporting.facts import monitoring as facts
-from falldown.reporting.tables import Printed, read_markdown
 from falldown.studies.drift.rivals import average_thresholded_confidence, binned_distances
 from falldown.studies.drift.scenarios import Population
 from falldown.studies.evaluation import counterexamples
+from falldown.studies.monitoring import facts
 from falldown.studies.monitoring.cell_analysis import printed_cells
 from falldown.studies.monitoring.leaves import leaf_measures
+from falldown.studies.pipeline.tidy import read_tables, write_table
+from falldown.studies.report.tables import Printed, read_markdown
 
 
 def test_the_printed_tables_against_the_papers_text():
     first, *squares = (pd.read_csv(ROOT / f"data/published/table_1_{n}.csv") for n in (1, 2, 3))
     found = dict(
-        facts.printed({"printed_table_1_1": first, "printed_cells": printed_cells(*squares)})
+        facts.printed(
+            {
+                "data/published/table_1_1": first,
+                "monitoring/robocup/printed_cells": printed_cells(*squares),
+            }
+        )
     )
     assert found["printed_worst_flagged"].value == 22
     assert (

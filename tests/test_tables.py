@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 from falldown import InputError
-from falldown.datasets.tables import batches, delimited, reader
-from falldown.datasets.tables.dates import period_names
-from falldown.files import opened
+from falldown.io.files import opened
+from falldown.io.tables import batches, delimited, reader
+from falldown.io.tables.dates import period_names
 
 CLEAN = "name,score\na,0.25\nb,0.5\nc,0.125\n"
 SCORES = [0.25, 0.5, 0.125]

@@ -12,9 +12,9 @@ from conftest import ROOT
 from falldown import InputError, Reference, compare
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.significance import exact_ks_p, missing_rise_p
-from falldown.pipeline.config import load_config
 from falldown.studies.classifiers import tree_entry
 from falldown.studies.monitoring.synthetic import scored_sets
+from falldown.studies.pipeline.config import load_config
 
 
 def flagged(checks):

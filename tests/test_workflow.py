@@ -8,16 +8,18 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
 
-from conftest import ROOT, copy_of_project, snakemake
+from conftest import ROOT, blocks, copy_of_project, run_as_written, snakemake
 from falldown import defaults
-from falldown.reporting import claims
-from falldown.reporting.facts.drift import drift
+from falldown.studies.drift.facts import facts as drift_facts
+from falldown.studies.pipeline.config import load_config
+from falldown.studies.report import claims
 
 QUICK = ("--configfile", "config/quick.yaml")
 LIBRARY = "workflow/src/falldown"
@@ -88,10 +90,11 @@ def test_verdicts_flip_when_the_tables_change(project, tmp_path):
     folder = shutil.copytree(project / "results", tmp_path / "results")
     files = [*folder.glob("monitoring/*/*.csv"), *folder.glob("evaluation/*.csv")]
     settings = {
-        "list_files": [ROOT / "workflow/report/claims.yaml"],
+        "list_files": sorted((ROOT / LIBRARY).glob("studies/*/claims.yaml")),
         "table_files": [*files, ROOT / "data/published/table_1_1.csv"],
-        "alpha": 0.05,
-        "fallen_below": 0.9,
+        "table_paths": [str(file.relative_to(tmp_path)) for file in files]
+        + ["data/published/table_1_1.csv"],
+        "config": load_config(ROOT, {}),
     }
 
     def verdicts_with(name, **columns):
@@ -112,22 +115,85 @@ def test_verdicts_flip_when_the_tables_change(project, tmp_path):
 
 
 def test_a_rate_of_exactly_100_per_cent_is_a_fact_too(project):
-    tables = {path.stem: pd.read_csv(path) for path in project.glob("results/drift/*.csv")}
-    tables["audit"]["stratified_coverage"] = 1
-    assert str(dict(drift(tables, 0.05))["audit_stratified_coverage"]) == "100.0%"
+    tables = {
+        f"drift/{path.stem}": pd.read_csv(path) for path in project.glob("results/drift/*.csv")
+    }
+    tables["drift/audit"]["stratified_coverage"] = 1
+    assert (
+        str(dict(drift_facts(tables, load_config(ROOT, {})))["audit_stratified_coverage"])
+        == "100.0%"
+    )
 
 
-def test_a_rerun_does_nothing_even_after_a_new_comment(project):
-    with (project / LIBRARY / "monitoring/profile.py").open("a") as module:
-        module.write("# a comment\n")
+def test_a_rerun_does_nothing_even_after_a_new_comment_and_docstring(project):
+    module = project / LIBRARY / "monitoring/profile.py"
+    module.write_text(
+        module.read_text().replace('    """', '    """Reworded. ', 1) + "# a comment\n"
+    )
     assert "Nothing to be done" in snakemake(project, *QUICK)
+
+
+@contextmanager
+def replaced(path, content):
+    """As `mv` would replace it: by a file with an older date."""
+    original, times = path.read_bytes(), (path.stat().st_atime_ns, path.stat().st_mtime_ns)
+    path.write_bytes(content(original))
+    os.utime(path, (0, 0))
+    try:
+        yield
+    finally:
+        path.write_bytes(original)
+        os.utime(path, ns=times)
+
+
+@pytest.mark.parametrize(
+    ("path", "rule"),
+    [
+        ("data/robocup/G3-WrightEagleBASE-vs-Brainstormers05.rcg.xz", "game_rows"),
+        ("data/published/table_1_2.csv", "cross_application"),
+        (f"{LIBRARY}/studies/monitoring/claims.yaml", "claims"),
+        (f"{LIBRARY}/studies/evaluation/section.html", "report"),
+    ],
+)
+def test_a_file_replaced_by_an_older_one_is_noticed(project, path, rule):
+    with replaced(project / path, lambda content: content + b"\n"):
+        assert rule in would_run(project)
+
+
+def test_any_exception_reaches_the_log(tmp_path):
+    folder = copy_of_project(tmp_path)
+    with (folder / LIBRARY / "studies/evaluation/counterexamples.py").open("a") as module:
+        module.write("1 / 0\n")
+    output = snakemake(folder, "results/evaluation/counterexamples.csv", fails=True)
+    assert "ZeroDivisionError" in output
+    assert "ZeroDivisionError" in (folder / "results/logs/evaluation/pitfalls.log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)]
+)
+def test_stopping_reproduce_leaves_no_lock_and_no_job(tmp_path, send, number):
+    command = [sys.executable, "-m", "falldown", "reproduce", *QUICK]
+
+    def in_a_terminal():
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        os.setsid()
+
+    with subprocess.Popen(command, cwd=tmp_path, preexec_fn=in_a_terminal) as run:
+        while run.poll() is None and not list(tmp_path.glob("results/logs/**/*.log")):
+            time.sleep(0.02)
+        send(run.pid, number)
+    assert run.returncode == 2
+    assert not list(tmp_path.glob(".snakemake/locks/*"))
+    with pytest.raises(ProcessLookupError):
+        os.killpg(run.pid, 0)
 
 
 def test_a_setting_rebuilds_what_depends_on_it(project):
     grid = {"drift_grid", "drift_summary", "calibration", "stretches", "draw_drift"}
     assert would_run(project, "--config", "alpha=0.01") == JUDGES | grid | {
         "blind_spots",
-        "draw_prose",
+        "draw_further_claims",
     }
 
 
@@ -136,16 +202,24 @@ def test_a_setting_rebuilds_what_depends_on_it(project):
     [
         (f"{LIBRARY}/evaluation/folds.py", JUDGES | {"pitfalls", "coverage", "draw_pitfalls"}),
         (f"{LIBRARY}/studies/weka.py", JUDGES | {"score_data_set", "measures", "draw_evaluation"}),
-        (f"{LIBRARY}/reporting/robocup.py", {"draw_robocup", "report", "all"}),
+        (f"{LIBRARY}/studies/monitoring/figures/robocup.py", {"draw_robocup", "report", "all"}),
     ],
 )
 def test_a_module_rebuilds_what_depends_on_it(project, path, rules):
-    original = (project / path).read_bytes()
-    (project / path).write_bytes(original + b"EDITED = True\n")
-    try:
+    with replaced(project / path, lambda content: content + b"EDITED = True\n"):
         assert would_run(project) == rules
-    finally:
-        (project / path).write_bytes(original)
+
+
+def test_a_new_study_reaches_the_report(project, tmp_path):
+    folder = shutil.copytree(project, tmp_path / "copy", symlinks=True)
+    for block in blocks("extending.md", "(?:python|text|yaml)"):
+        name, content = block.removeprefix("# ").split("\n", 1)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content)
+    [command] = blocks("extending.md", "sh")
+    run_as_written(folder, f"{command} --rerun-triggers mtime")
+    assert pd.read_csv(folder / "results/claims.csv", index_col="id").verdict["N1"] == "replicated"
+    assert "one distribution, with seed 1." in (folder / "results/report.html").read_text("utf-8")
 
 
 def test_a_mistyped_key_stops_the_run_at_once(project):

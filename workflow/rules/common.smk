@@ -1,3 +1,5 @@
+# The config, and the few helpers from which every study's rules are built.
+
 import json
 import sys
 from pathlib import Path
@@ -9,40 +11,38 @@ ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "workflow/src"))
 
 from falldown.errors import InputError
-from falldown.pipeline.config import load_config, locate
-from falldown.pipeline.fingerprint import PACKAGE, describe_step
+from falldown.studies.pipeline.config import load_config, locate
+from falldown.studies.pipeline.fingerprint import PACKAGE, checksums, describe_step
 
 try:
     config.update(load_config(ROOT, config))
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
-ENVIRONMENT = str(ROOT / "environment.yml")
-# Not `script:`, which leaves the path of Python unquoted and so fails in "my user's dir".
-STEP = "{params.launch:q} {params.step:q} {log:q} {output:q}"
-TEMPLATES = PACKAGE / "reporting/templates"
-DOWNLOADS = "results/evaluation/downloads"
 GAMES = {game["name"]: game for game in config["robocup"]["games"]}
 OWN_DATA = {entry["name"]: entry for entry in config["evaluation"]["extra_data_sets"]}
-DATA_SETS = [*config["evaluation"]["data_sets"], *OWN_DATA]
-if "spectf" in DATA_SETS:
-    DATA_SETS.append("spectf2006")
+DOWNLOADS = "results/evaluation/downloads"
+# `tables`, `figures` and `printed` note their files here, for the claims and the report.
+EVIDENCE = {}
+SHOWN = []
 
 
-def step(function, **settings):
-    """A library function and its settings. A change to either reruns the rule."""
-    return describe_step(function, settings)
+def find_studies(first):
+    names = {path.stem for path in (ROOT / "workflow/rules").glob("[!.]*.smk")}
+    return [*first, *sorted(names - {"common", "report", *first})]
+
+
+def call(function, modules=(), **settings):
+    """A function under studies/, and its settings. A change to either reruns the rule."""
+    return describe_step(function, settings, modules)
 
 
 def launch(wildcards, input):
     """The start of every command: Python, the script, and the inputs by name."""
     in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
     python = "python" if in_conda else sys.executable
-    return [
-        python,
-        str(ROOT / "workflow/scripts/step.py"),
-        json.dumps(dict(input.items())),
-    ]
+    script = str(ROOT / "workflow/scripts/step.py")
+    return [python, script, json.dumps(dict(input.items()))]
 
 
 def pick(section, keys):
@@ -52,7 +52,37 @@ def pick(section, keys):
 
 
 def bundled(path):
+    """A file in the working directory or, failing that, one that comes with the workflow."""
     return str(locate(ROOT, path))
+
+
+def tables(folder, names):
+    """Tidy tables as CSV, each under its own name."""
+    files = {name: f"results/{folder}/{name}.csv" for name in names.split()}
+    EVIDENCE.update({path: path for path in files.values()})
+    return files
+
+
+def figures(folder, names):
+    """Each figure as PNG, with its caption, and as PDF."""
+    study, _, inside = folder.partition("/")
+    files = []
+    for name in names.split():
+        caption = PACKAGE / "studies" / study / "captions" / inside / f"{name}.rst"
+        if not caption.is_file():
+            raise WorkflowError(f"the figure {name!r} needs a caption in {caption}")
+        png = f"results/{folder}/{name}.png"
+        files.append(report(png, caption=str(caption), category=study))
+        files.append(f"results/{folder}/{name}.pdf")
+        SHOWN.append(png)
+    return files
+
+
+def printed(folder, names):
+    """Each table for people, as Markdown and as LaTeX."""
+    stems = [f"results/{folder}/{name}" for name in names.split()]
+    SHOWN.extend(f"{stem}.md" for stem in stems)
+    return [f"{stem}.{kind}" for stem in stems for kind in ("md", "tex")]
 
 
 def row_files(games):
@@ -63,26 +93,10 @@ def row_files(games):
     ]
 
 
+def game_log(wildcards):
+    return [bundled(GAMES[wildcards.game]["log"])]
+
+
 def own_files(wildcards):
     entry = OWN_DATA.get(wildcards.data_set, {})
     return [bundled(entry[key]) for key in ("file", "test_file") if key in entry]
-
-
-def figures(folder, names):
-    """Each figure as PNG, with its caption for `snakemake --report`, and as PDF."""
-    files = []
-    for name in names.split():
-        caption = str(ROOT / f"workflow/report/captions/{name}.rst")
-        png = f"results/{folder}/{name}.png"
-        files.append(report(png, caption=caption, category=folder.split("/")[0]))
-        files.append(f"results/{folder}/{name}.pdf")
-    return files
-
-
-def printed(folder, names):
-    """Each table as Markdown and as LaTeX."""
-    return [
-        f"results/{folder}/{name}.{kind}"
-        for name in names.split()
-        for kind in ("md", "tex")
-    ]

@@ -8,115 +8,70 @@ SOURCES = {
 }
 
 
-rule drift_grid:
-    """Every method on the batches of one source's shifts."""
+# Every method on the batches of one source's shifts.
+use rule step as drift_grid with:
     input:
-        unpack(
-            lambda wildcards: (
-                {"row_files": DRIFT_ROWS} if wildcards.source == "games" else {}
-            )
-        ),
+        unpack(lambda w: {"row_files": DRIFT_ROWS} if w.source == "games" else {}),
     output:
         "results/drift/grid/{source}.csv",
     log:
         "results/logs/drift/grid/{source}.log",
     priority: 2
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=lambda wildcards: step(
-            "studies.drift.grid:run",
+        step=lambda wildcards: call(
+            "drift.grid:run",
             source=wildcards.source,
             **SOURCES[wildcards.source],
             **pick(None, "seed alpha"),
             **pick("drift", "tolerance labels classifiers training_rows"),
             **pick("drift", "reference_rows batch_rows repeats"),
         ),
-    shell:
-        STEP
 
 
-rule calibration:
-    """False alarms and power of the verdict's test."""
+# False alarms and power of the verdict's test.
+use rule step as calibration with:
     output:
-        calibration="results/drift/calibration.csv",
-        whole_runs="results/drift/whole_runs.csv",
+        **tables("drift", "calibration whole_runs"),
     log:
         "results/logs/drift/calibration.log",
     priority: 1
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.drift.calibration:run",
-            **pick(None, "seed alpha"),
-            **config["drift"]["calibration"],
+        step=call(
+            "drift.calibration:run", **pick(None, "seed alpha"), **config["drift"]["calibration"]
         ),
-    shell:
-        STEP
 
 
-rule stretches:
-    """Stretches of one game against each other."""
+# Stretches of one game against each other.
+use rule step as stretches with:
     input:
         row_files=DRIFT_ROWS,
     output:
-        stretches="results/drift/stretches.csv",
+        **tables("drift", "stretches"),
     log:
         "results/logs/drift/stretches.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.drift.stretches:run",
+        step=call(
+            "drift.stretches:run",
             **pick(None, "seed alpha"),
             **pick("drift", "tolerance training_rows"),
             **pick("robocup", "attributes midfielders tree"),
         ),
-    shell:
-        STEP
 
 
-rule drift_summary:
-    """Which method tells falls from the rest, and which verdict rule to use."""
+# Which method tells falls from the rest, and which verdict rule to use.
+use rule step as drift_summary with:
     input:
         grid=expand("results/drift/grid/{source}.csv", source=SOURCES),
     output:
-        detection="results/drift/detection.csv",
-        estimators="results/drift/estimators.csv",
-        bounds="results/drift/bounds.csv",
-        rules="results/drift/rules.csv",
-        audit="results/drift/audit.csv",
+        **tables("drift", "detection estimators bounds rules audit"),
     log:
         "results/logs/drift/summary.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.drift.summary:run", **pick(None, "alpha"), **pick("drift", "fall")
-        ),
-    shell:
-        STEP
+        step=call("drift.summary:run", alpha=config["alpha"], **pick("drift", "fall")),
 
 
-rule draw_drift:
-    """The drift study's figures and tables."""
+# The drift study's figures and tables.
+use rule step as draw_drift with:
     input:
         **rules.drift_summary.input,
         **rules.drift_summary.output,
@@ -124,21 +79,9 @@ rule draw_drift:
         **rules.stretches.output,
     output:
         figures("drift", "false_alarms estimates verdict_rules"),
-        printed(
-            "drift",
-            "calibration whole_runs stretches detection estimators bounds rules audit",
-        ),
+        printed("drift", "calibration whole_runs stretches detection"),
+        printed("drift", "estimators bounds rules audit"),
     log:
         "results/logs/drift/draw.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "reporting.drift:draw", **pick(None, "alpha"), **pick("drift", "fall")
-        ),
-    shell:
-        STEP
+        step=call("drift.figures:draw", alpha=config["alpha"], **pick("drift", "fall")),

@@ -1,13 +1,13 @@
 # Japkowicz, "Revising our Evaluation Practices in Machine Learning".
 
-CLASSIFIERS = [
-    *config["evaluation"]["classifiers"],
-    *config["evaluation"]["extra_classifiers"],
-]
+CLASSIFIERS = config["evaluation"]["classifiers"] + config["evaluation"]["extra_classifiers"]
+DATA_SETS = [*config["evaluation"]["data_sets"], *OWN_DATA]
+if "spectf" in DATA_SETS:
+    DATA_SETS.append("spectf2006")
 
 
-rule score_data_set:
-    """Every classifier's scores on one data set, for each seed."""
+# Every classifier's scores on one data set, for each seed.
+use rule step as score_data_set with:
     input:
         own_files=own_files,
     output:
@@ -16,15 +16,9 @@ rule score_data_set:
     log:
         "results/logs/evaluation/scores/{data_set}.log",
     priority: 1
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
     params:
-        launch=launch,
-        step=lambda wildcards: step(
-            "studies.evaluation.scoring:run",
+        step=lambda wildcards: call(
+            "evaluation.scoring:run",
             name=wildcards.data_set,
             own=OWN_DATA.get(wildcards.data_set),
             downloads=DOWNLOADS,
@@ -32,116 +26,71 @@ rule score_data_set:
             seed=config["seed"],
             **pick("evaluation", "uci_source seeds folds"),
         ),
-    shell:
-        STEP
+        checksums=lambda wildcards: checksums(own_files(wildcards)),
 
 
-rule measures:
-    """AUC, CAUC, AveD, the diagnostic measures, curves and bands."""
+# AUC, CAUC, AveD, the diagnostic measures, curves and bands.
+use rule step as measures with:
     input:
         score_files=expand(
-            "results/evaluation/scores/{name}/scores.parquet", name=DATA_SETS
+            "results/evaluation/scores/{data_set}/scores.parquet", data_set=DATA_SETS
         ),
-        data_sets=expand("results/evaluation/scores/{name}/about.csv", name=DATA_SETS),
+        data_sets=expand("results/evaluation/scores/{data_set}/about.csv", data_set=DATA_SETS),
     output:
-        data_sets="results/evaluation/data_sets.csv",
-        confident_roc="results/evaluation/confident_roc.csv",
-        baselines="results/evaluation/baselines.csv",
-        withdrawn_spectf="results/evaluation/withdrawn_spectf.csv",
-        curves="results/evaluation/curves.csv",
-        bands="results/evaluation/bands.csv",
-        likelihood_comparisons="results/evaluation/likelihood_comparisons.csv",
-        definitions="results/evaluation/definitions.csv",
+        **tables("evaluation", "data_sets confident_roc baselines withdrawn_spectf"),
+        **tables("evaluation", "curves bands likelihood_comparisons definitions"),
     log:
         "results/logs/evaluation/measures.log",
     priority: 1
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.evaluation.measures:run",
+        step=call(
+            "evaluation.measures:run",
             seed=config["seed"],
             **pick("evaluation", "confidence prevalence band_resamples"),
         ),
-    shell:
-        STEP
 
 
-rule draw_evaluation:
-    """Slides 31, 32, 40 and 41, and the tables behind them."""
+# Slides 31, 32, 40 and 41, and the tables behind them.
+use rule step as draw_evaluation with:
     input:
         **rules.measures.output,
     output:
         figures("evaluation", "cauc_vs_aved roc_bands roc_confident cauc_baselines"),
-        printed(
-            "evaluation",
-            "data_sets auc cauc diagnostics likelihood_comparisons definitions",
-        ),
+        printed("evaluation", "data_sets auc cauc diagnostics"),
+        printed("evaluation", "likelihood_comparisons definitions"),
     log:
         "results/logs/evaluation/draw.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=800,
     params:
-        launch=launch,
-        step=step("reporting.evaluation:draw"),
-    shell:
-        STEP
+        step=call("evaluation.figures.comparison:draw"),
 
 
-rule pitfalls:
-    """The counterexamples of slides 11 to 14."""
+# The counterexamples of slides 11 to 14.
+use rule step as pitfalls with:
     output:
-        counterexamples="results/evaluation/counterexamples.csv",
-        fold_counterexample="results/evaluation/fold_counterexample.csv",
+        **tables("evaluation", "counterexamples fold_counterexample"),
     log:
         "results/logs/evaluation/pitfalls.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.evaluation.counterexamples:run",
-            **pick("evaluation", "confidence"),
-        ),
-    shell:
-        STEP
+        step=call("evaluation.counterexamples:run", **pick("evaluation", "confidence")),
 
 
-rule coverage:
-    """How often each interval holds the truth."""
+# How often each interval holds the truth.
+use rule step as coverage with:
     output:
-        coverage="results/evaluation/coverage.csv",
+        **tables("evaluation", "coverage"),
     log:
         "results/logs/evaluation/coverage.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.evaluation.coverage:run",
+        step=call(
+            "evaluation.coverage:run",
             seed=config["seed"],
             **pick("evaluation", "confidence folds"),
             **config["evaluation"]["coverage"],
         ),
-    shell:
-        STEP
 
 
-rule draw_pitfalls:
-    """The counterexamples and the coverage."""
+# The counterexamples and the coverage.
+use rule step as draw_pitfalls with:
     input:
         **rules.pitfalls.output,
         **rules.coverage.output,
@@ -150,13 +99,5 @@ rule draw_pitfalls:
         printed("evaluation", "counterexamples coverage"),
     log:
         "results/logs/evaluation/draw_pitfalls.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step("reporting.pitfalls:draw"),
-    shell:
-        STEP
+        step=call("evaluation.figures.pitfalls:draw"),

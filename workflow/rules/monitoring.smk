@@ -1,260 +1,165 @@
 # Latkowski and Głowiński, "Classifier Monitoring using Statistical Tests".
 
+TABLE_1_1, TABLE_1_2, TABLE_1_3 = (bundled(f"data/published/table_1_{n}.csv") for n in (1, 2, 3))
+EVIDENCE["data/published/table_1_1.csv"] = TABLE_1_1
 
-rule synthetic:
-    """Table 1.1, and its spread over seeds."""
+
+# Table 1.1, and its spread over seeds.
+use rule step as synthetic with:
     output:
-        table_1_1="results/monitoring/synthetic/table_1_1.csv",
-        runs="results/monitoring/synthetic/runs.csv",
-        score_profiles="results/monitoring/synthetic/score_profiles.csv",
+        **tables("monitoring/synthetic", "table_1_1 runs score_profiles"),
     log:
         "results/logs/monitoring/synthetic.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.monitoring.synthetic:run",
-            seed=config["seed"],
-            **config["synthetic"],
-        ),
-    shell:
-        STEP
+        step=call("monitoring.synthetic:run", seed=config["seed"], **config["synthetic"]),
 
 
-rule draw_synthetic:
-    """Table 1.1 beside the printed one, and the score distributions."""
+# Table 1.1 beside the printed one, and the score distributions.
+use rule step as draw_synthetic with:
     input:
         runs=rules.synthetic.output.runs,
         profiles=rules.synthetic.output.score_profiles,
-        published=bundled("data/published/table_1_1.csv"),
+        published=TABLE_1_1,
     output:
         figures("monitoring/synthetic", "score_distributions"),
         printed("monitoring/synthetic", "table_1_1 table_1_1_spread"),
     log:
         "results/logs/monitoring/draw_synthetic.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step("reporting.synthetic:draw"),
-    shell:
-        STEP
+        step=call("monitoring.figures.synthetic:draw"),
+        checksums=checksums([TABLE_1_1]),
 
 
-rule game_rows:
-    """A row for each player and frame of one game."""
+# A row for each player and frame of one game.
+use rule step as game_rows with:
     input:
-        log_files=lambda wildcards: bundled(GAMES[wildcards.game]["log"]),
+        log_files=game_log,
     output:
         row_files(["{game}"]),
     log:
         "results/logs/monitoring/robocup/rows/{game}.log",
     priority: 3
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=lambda wildcards: step(
-            "datasets.games.rows:extract_rows",
+        step=lambda wildcards: call(
+            "data.game_rows:extract_rows",
             name=wildcards.game,
             unfinished=GAMES[wildcards.game].get("unfinished", False),
             **pick("robocup", "roles formation frame_step"),
         ),
-    shell:
-        STEP
+        checksums=lambda wildcards: checksums(game_log(wildcards)),
 
 
-rule game_trees:
-    """One game's two trees, applied to every data set."""
+# One game's two trees, applied to every data set.
+use rule step as game_trees with:
     input:
-        training_files=rules.game_rows.output,
+        training_files=row_files(["{game}"]),
         test_files=row_files(GAMES),
     output:
         "results/monitoring/robocup/cells/{game}/default.csv",
     log:
         "results/logs/monitoring/robocup/cells/{game}/default.log",
     priority: 1
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.monitoring.cross_application:default",
+        step=call(
+            "monitoring.cross_application:default",
             seed=config["seed"],
             **pick("robocup", "attributes midfielders tree"),
         ),
-    shell:
-        STEP
 
 
-rule cross_application:
-    """Tables 1.2 and 1.3, and what each threshold would catch."""
+# Tables 1.2 and 1.3, and what each threshold would catch.
+use rule step as cross_application with:
     input:
         cells=expand("results/monitoring/robocup/cells/{game}/default.csv", game=GAMES),
-        printed_accuracy=bundled("data/published/table_1_2.csv"),
-        printed_ks=bundled("data/published/table_1_3.csv"),
+        printed_accuracy=TABLE_1_2,
+        printed_ks=TABLE_1_3,
     output:
-        cross_application="results/monitoring/robocup/cross_application.csv",
-        printed_cells="results/monitoring/robocup/printed_cells.csv",
-        table_1_2="results/monitoring/robocup/table_1_2.csv",
-        table_1_3="results/monitoring/robocup/table_1_3.csv",
-        table_wilcoxon="results/monitoring/robocup/table_wilcoxon.csv",
-        thresholds="results/monitoring/robocup/thresholds.csv",
+        **tables("monitoring/robocup", "cross_application printed_cells thresholds"),
+        **tables("monitoring/robocup", "table_1_2 table_1_3 table_wilcoxon"),
     log:
         "results/logs/monitoring/robocup/cross_application.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.monitoring.cell_analysis:gather",
+        step=call(
+            "monitoring.cell_analysis:gather",
             teams=[entry["team"] for entry in config["robocup"]["roles"]],
             **pick("robocup", "fallen_below"),
         ),
-    shell:
-        STEP
+        checksums=checksums([TABLE_1_2, TABLE_1_3]),
 
 
-rule draw_robocup:
-    """Figure 1.2, the tables as heat maps, and the threshold analysis."""
+# Figure 1.2, the tables as heat maps, and the threshold analysis.
+use rule step as draw_robocup with:
     input:
         cells=rules.cross_application.output.cross_application,
         published=rules.cross_application.output.printed_cells,
         thresholds=rules.cross_application.output.thresholds,
     output:
-        figures(
-            "monitoring/robocup",
-            "figure_1_2 figure_1_2_beside_printed heat_maps threshold_analysis",
-        ),
+        figures("monitoring/robocup", "figure_1_2 figure_1_2_beside_printed"),
+        figures("monitoring/robocup", "heat_maps threshold_analysis"),
         printed("monitoring/robocup", "table_1_2 table_1_3 table_wilcoxon thresholds"),
     log:
         "results/logs/monitoring/robocup/draw.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=800,
     params:
-        launch=launch,
-        step=step("reporting.robocup:draw"),
-    shell:
-        STEP
+        step=call("monitoring.figures.robocup:draw"),
 
 
-rule game_variants:
-    """One game's classifiers under each choice that the paper leaves open."""
+# One game's classifiers under each choice that the paper leaves open.
+use rule step as game_variants with:
     input:
-        training_files=rules.game_rows.output,
+        training_files=row_files(["{game}"]),
         test_files=row_files(GAMES),
     output:
         "results/monitoring/robocup/cells/{game}/variants.csv",
     log:
         "results/logs/monitoring/robocup/cells/{game}/variants.log",
     priority: 2
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.monitoring.cross_application:variants",
+        step=call(
+            "monitoring.cross_application:variants",
             seed=config["seed"],
             **pick("robocup", "attributes midfielders tree variants"),
             **pick("prose", "classifiers training_rows"),
         ),
-    shell:
-        STEP
 
 
-rule compare_variants:
-    """The variants side by side, and the measures on leaf counts against KS."""
+# The variants side by side, and the measures on leaf counts against KS.
+use rule step as compare_variants with:
     input:
         cells=rules.cross_application.output.cross_application,
-        variants=expand(
-            "results/monitoring/robocup/cells/{game}/variants.csv", game=GAMES
-        ),
+        variants=expand("results/monitoring/robocup/cells/{game}/variants.csv", game=GAMES),
     output:
-        variant_cells="results/monitoring/prose/variant_cells.csv",
-        variants="results/monitoring/prose/variants.csv",
-        leaf_measures="results/monitoring/prose/leaf_measures.csv",
+        **tables("monitoring/prose", "variant_cells variants leaf_measures"),
     log:
         "results/logs/monitoring/prose/variants.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.monitoring.cell_analysis:compare_variants",
-            **pick("robocup", "fallen_below"),
-        ),
-    shell:
-        STEP
+        step=call("monitoring.cell_analysis:compare_variants", **pick("robocup", "fallen_below")),
 
 
-rule blind_spots:
-    """Joint shifts, changed labels and other classifiers, on the synthetic data."""
+# Joint shifts, changed labels and other classifiers, on the synthetic data.
+use rule step as blind_spots with:
     output:
-        blind_spots="results/monitoring/prose/blind_spots.csv",
-        other_classifiers="results/monitoring/prose/other_classifiers.csv",
+        **tables("monitoring/prose", "blind_spots other_classifiers"),
     log:
         "results/logs/monitoring/prose/blind_spots.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "studies.monitoring.blind_spots:run",
+        step=call(
+            "monitoring.blind_spots:run",
             **pick(None, "seed alpha"),
             **pick("prose", "seeds batch_rows classifiers"),
             **pick("synthetic", "rows dimensions deviation separations tree"),
         ),
-    shell:
-        STEP
 
 
-rule draw_prose:
-    """The experiments that the paper reports only in prose."""
+# The experiments that the paper reports only in prose.
+use rule step as draw_further_claims with:
     input:
         **rules.compare_variants.output,
         **rules.blind_spots.output,
     output:
         figures("monitoring/prose", "variant_scatter leaf_separation"),
-        printed(
-            "monitoring/prose", "variants leaf_measures blind_spots other_classifiers"
-        ),
+        printed("monitoring/prose", "variants leaf_measures"),
+        printed("monitoring/prose", "blind_spots other_classifiers"),
     log:
         "results/logs/monitoring/prose/draw.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step("reporting.prose:draw", **pick("robocup", "fallen_below")),
-    shell:
-        STEP
+        step=call("monitoring.figures.further_claims:draw", **pick("robocup", "fallen_below")),

@@ -1,76 +1,50 @@
-# The verdicts, and the page that presents everything.
+# The verdicts, and the page that presents everything. They gather what each study offers.
 
-EVIDENCE = [
-    bundled("data/published/table_1_1.csv"),
-    *rules.synthetic.output,
-    rules.cross_application.output.cross_application,
-    rules.cross_application.output.printed_cells,
-    *rules.compare_variants.output,
-    *rules.blind_spots.output,
-    *rules.measures.output,
-    *rules.pitfalls.output,
-    *rules.coverage.output,
-]
+FOLDERS = [PACKAGE / "studies" / study for study in STUDIES]
+CLAIM_LISTS = [path for folder in FOLDERS for path in folder.glob("claims.yaml")]
+FACT_MODULES = [f"falldown.studies.{study}.facts" for study in STUDIES]
+TEXTS = sorted(
+    path
+    for kind in ("studies/**/*.html", "studies/**/*.rst", "plots/**/*.html")
+    for path in PACKAGE.glob(kind)
+)
+DEVIATIONS = ROOT / "docs/deviations.md"
 
 
-rule claims:
-    """A verdict on every claim."""
+# A verdict on every claim.
+use rule step as claims with:
     input:
-        list_files=ROOT / "workflow/report/claims.yaml",
-        table_files=EVIDENCE,
+        list_files=CLAIM_LISTS,
+        table_files=list(EVIDENCE.values()),
     output:
         "results/claims.csv",
     log:
         "results/logs/claims.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step(
-            "reporting.claims:run",
-            alpha=config["alpha"],
-            **pick("robocup", "fallen_below"),
-        ),
-    shell:
-        STEP
+        step=call("report.claims:run", FACT_MODULES, table_paths=list(EVIDENCE), config=config),
+        checksums=checksums(CLAIM_LISTS),
 
 
-rule report:
-    """One self-contained page."""
+# One self-contained page.
+use rule step as report with:
     input:
-        template_files=[ROOT / "workflow/report/report.html", TEMPLATES / "base.html"],
-        caption_files=sorted((ROOT / "workflow/report/captions").glob("*.rst")),
-        deviation_files=ROOT / "docs/deviations.md",
+        claims=rules.claims.output,
+        table_files=list(EVIDENCE.values()),
+        shown_files=SHOWN,
+        text_files=TEXTS,
+        deviation_files=DEVIATIONS,
         game_files=[bundled(game["log"]) for game in GAMES.values()],
-        table_files=[
-            *EVIDENCE,
-            *rules.claims.output,
-            *rules.calibration.output,
-            *rules.stretches.output,
-            *rules.drift_summary.output,
-        ],
-        shown_files=[
-            *rules.draw_synthetic.output,
-            *rules.draw_robocup.output,
-            *rules.draw_prose.output,
-            *rules.draw_evaluation.output,
-            *rules.draw_pitfalls.output,
-            *rules.draw_drift.output,
-        ],
     output:
         "results/report.html",
     log:
         "results/logs/report.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
     params:
-        launch=launch,
-        step=step("reporting.report:run", config=config),
-    shell:
-        STEP
+        step=call(
+            "report.page:run",
+            FACT_MODULES,
+            table_paths=list(EVIDENCE),
+            shown_paths=SHOWN,
+            studies=STUDIES,
+            config=config,
+        ),
+        checksums=checksums([*TEXTS, DEVIATIONS]),

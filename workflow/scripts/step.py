@@ -6,8 +6,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "src"))
 
-from falldown.pipeline.runner import run_step
+from falldown.studies.pipeline.runner import run_step
 
 if __name__ == "__main__":
-    inputs, step, log, *outputs = sys.argv[1:]
-    run_step(json.loads(step), json.loads(inputs), outputs, log)
+    inputs, step, *outputs = sys.argv[1:]
+    run_step(json.loads(step), json.loads(inputs), outputs)

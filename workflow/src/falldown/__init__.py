@@ -3,42 +3,66 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__version__ = "0.2.0"
+
 if TYPE_CHECKING:
-    from falldown.datasets.games.reader import read_game as read_game
     from falldown.errors import InputError as InputError
+    from falldown.evaluation.bands import Band as Band
     from falldown.evaluation.bands import roc_band as roc_band
     from falldown.evaluation.confusion import Confusion as Confusion
     from falldown.evaluation.confusion import compare_tests as compare_tests
+    from falldown.evaluation.folds import TInterval as TInterval
     from falldown.evaluation.folds import t_interval as t_interval
+    from falldown.evaluation.roc import ConfidentRoc as ConfidentRoc
+    from falldown.evaluation.roc import Curve as Curve
     from falldown.evaluation.roc import confident_roc as confident_roc
+    from falldown.evaluation.summary import Evaluation as Evaluation
     from falldown.evaluation.summary import evaluate as evaluate
+    from falldown.evaluation.tango import Interval as Interval
     from falldown.evaluation.tango import tango_interval as tango_interval
+    from falldown.io.games.game import Game as Game
+    from falldown.io.games.reader import read_game as read_game
+    from falldown.monitoring.audit import AuditResult as AuditResult
+    from falldown.monitoring.audit import Sample as Sample
     from falldown.monitoring.audit import draw_sample as draw_sample
+    from falldown.monitoring.comparison import Comparison as Comparison
     from falldown.monitoring.comparison import compare as compare
-    from falldown.reference import Reference as Reference
+    from falldown.monitoring.verdict import Check as Check
+    from falldown.reference.reference import Reference as Reference
 
-# Imported on first use, so that `falldown --help` loads not even NumPy.
-_MODULES = {
-    "Confusion": "evaluation.confusion",
-    "InputError": "errors",
-    "Reference": "reference",
+# Each public name's module. It is imported on first use, so `falldown --help` loads not even NumPy.
+HOMES = {
+    "Reference": "reference.reference",
+    "Check": "monitoring.verdict",
     "compare": "monitoring.comparison",
+    "Comparison": "monitoring.comparison",
+    "draw_sample": "monitoring.audit",
+    "Sample": "monitoring.audit",
+    "AuditResult": "monitoring.audit",
+    "Confusion": "evaluation.confusion",
     "compare_tests": "evaluation.confusion",
     "confident_roc": "evaluation.roc",
-    "draw_sample": "monitoring.audit",
+    "ConfidentRoc": "evaluation.roc",
+    "Curve": "evaluation.roc",
     "evaluate": "evaluation.summary",
-    "read_game": "datasets.games.reader",
+    "Evaluation": "evaluation.summary",
     "roc_band": "evaluation.bands",
+    "Band": "evaluation.bands",
     "t_interval": "evaluation.folds",
+    "TInterval": "evaluation.folds",
     "tango_interval": "evaluation.tango",
+    "Interval": "evaluation.tango",
+    "read_game": "io.games.reader",
+    "Game": "io.games.game",
+    "InputError": "errors",
 }
-__all__ = list(_MODULES)
+__all__ = list(HOMES)
 
 
 def __getattr__(name: str) -> object:
-    if name not in _MODULES:
+    if name not in HOMES:
         raise AttributeError(f"module 'falldown' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"falldown.{_MODULES[name]}"), name)
+    globals()[name] = getattr(import_module(f"falldown.{HOMES[name]}"), name)
     return globals()[name]
 
 

@@ -1,8 +1,6 @@
 """Checks at the library's boundary: whatever users pass becomes a NumPy array or an error."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,9 +10,6 @@ from falldown.errors import InputError
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Booleans = NDArray[np.bool_]
-Result = TypeVar("Result")
-
-WORTH_A_THREAD = 30_000  # numbers
 
 
 def as_floats(numbers: Any, name: str = "scores") -> Floats:
@@ -68,12 +63,3 @@ def run_starts(ordered: NDArray[Any]) -> Integers:
     edges = np.ones(ordered.size + 1, dtype=bool)
     np.not_equal(ordered[1:], ordered[:-1], out=edges[1:-1])
     return np.flatnonzero(edges)
-
-
-def on_two_cores(work: Callable[[Floats], Result], first: Floats, second: Floats) -> list[Result]:
-    """Do the same to two arrays, at once if they are long. NumPy's sort lets other threads run."""
-    if min(first.size, second.size) < WORTH_A_THREAD:
-        return [work(first), work(second)]
-    with ThreadPoolExecutor(1) as pool:
-        other = pool.submit(work, second)
-        return [work(first), other.result()]

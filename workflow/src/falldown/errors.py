@@ -6,7 +6,15 @@ from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """Bad input or settings. Commands show the message and no traceback."""
+    """Bad input or settings. It is a `ValueError`; commands show its message and no traceback.
+
+    Examples
+    --------
+    >>> import falldown
+    >>> falldown.compare([0.5], [])
+    Traceback (most recent call last):
+    falldown.errors.InputError: the batch has no usable scores: there are no rows
+    """
 
 
 @contextmanager

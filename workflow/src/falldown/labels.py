@@ -24,7 +24,7 @@ CONVENTIONS = (
 )
 
 
-def folded(name: object) -> str:
+def normalised(name: object) -> str:
     """A name without what people vary freely: outer spaces, letter case, the form of accents."""
     return unicodedata.normalize("NFKC", str(name)).strip().casefold()
 
@@ -35,7 +35,7 @@ def class_key(label: object) -> float | str:
     >>> {class_key(label) for label in (0, 0.0, "0", False, " FALSE ")}
     {0.0}
     """
-    text = folded(label)
+    text = normalised(label)
     try:
         number = float({"true": "1", "false": "0"}.get(text, text))
     except ValueError:
@@ -45,7 +45,16 @@ def class_key(label: object) -> float | str:
 
 def is_missing(label: object) -> bool:
     # "none" and "-" are real classes in some data, so only the plain marks count.
-    return label is None or folded(label) in ("", "nan", "na", "n/a", "#n/a", "<na>", "null", "?")
+    return label is None or normalised(label) in (
+        "",
+        "nan",
+        "na",
+        "n/a",
+        "#n/a",
+        "<na>",
+        "null",
+        "?",
+    )
 
 
 def match_names(endings: Sequence[object], names: Sequence[object]) -> list[int] | None:
@@ -58,13 +67,13 @@ def match_names(endings: Sequence[object], names: Sequence[object]) -> list[int]
     """
 
     def fit(ending: object, name: object) -> int:
-        key, text = class_key(ending), folded(ending)
+        key, text = class_key(ending), normalised(ending)
         if key == class_key(name):
-            return len(folded(name)) + 1
+            return len(normalised(name)) + 1
         pattern = rf"(?<![^\W_]){re.escape(text)}\W*$"
         if isinstance(key, float):
             pattern += rf"|(?<![\d-]){re.escape(f'{key:g}')}\W*$"
-        return len(text) if re.search(pattern, folded(name)) else 0
+        return len(text) if re.search(pattern, normalised(name)) else 0
 
     fits = np.array([[fit(ending, name) for name in names] for ending in endings])
     best = (fits > 0) & (fits == fits.max(axis=0))  # a name goes to its longest ending

@@ -14,22 +14,67 @@ from falldown.evaluation.roc import Curve, labelled_scores
 
 @dataclass(frozen=True, eq=False)
 class Band:
-    """The curve, moved up and left for the upper edge, and down and right for the lower."""
+    """A ROC curve, moved up and left for the upper edge, and down and right for the lower.
+
+    Attributes
+    ----------
+    fpr, tpr
+        The curve's corners.
+    fpr_shift, tpr_shift
+        How far it is moved along each axis.
+    slope
+        The ratio of the second shift to the first.
+
+    Examples
+    --------
+    >>> roc_band([0, 0, 1, 1], [0.1, 0.2, 0.8, 0.9]).slope
+    1.0
+    """
 
     fpr: Floats
     tpr: Floats
     fpr_shift: float
     tpr_shift: float
-    slope: float  # tpr_shift / fpr_shift
+    slope: float
 
     def edges(self, fpr: Floats) -> tuple[Floats, Floats]:
-        """The lowest and the highest true-positive rate in the band at each false-positive rate."""
+        """The lowest and the highest true-positive rate in the band at each false-positive rate.
+
+        Parameters
+        ----------
+        fpr : array
+            False-positive rates.
+
+        Returns
+        -------
+        low, high : array
+
+        Examples
+        --------
+        >>> roc_band([0, 1], [0.1, 0.9]).edges(np.array([0.5]))
+        (array([1.]), array([1.]))
+        """
         low = np.interp(fpr - self.fpr_shift, self.fpr, self.tpr, left=0) - self.tpr_shift
         high = np.interp(fpr + self.fpr_shift, self.fpr, self.tpr) + self.tpr_shift
         return np.clip(low, 0, 1), np.clip(high, 0, 1)
 
     def contains(self, fpr: Floats, tpr: Floats) -> bool:
-        """Whether another whole curve lies inside."""
+        """Whether another whole curve lies inside.
+
+        Parameters
+        ----------
+        fpr, tpr : array
+            The other curve's points, from (0, 0) to (1, 1).
+
+        Returns
+        -------
+        bool
+
+        Examples
+        --------
+        >>> roc_band([0, 1], [0.1, 0.9]).contains(np.array([0, 1]), np.array([0, 1]))
+        False
+        """
         return _shift_needed(self.fpr, self.tpr, fpr, tpr, self.slope) <= self.fpr_shift + 1e-12
 
 
@@ -47,6 +92,23 @@ def roc_band(
     The shift follows the ratio of the two rates' sampling errors, sqrt(negatives / positives).
     Each class is resampled by itself, so no resample lacks one.
 
+    Parameters
+    ----------
+    labels, scores : array-like
+        The true class and the score of each row.
+    positive : optional
+        The class that high scores mean. By default 1, true or yes, or else the rarer class.
+    confidence : float
+        The share of resampled curves that the band holds.
+    resamples, seed : int
+        How many test sets to resample, and the seed of the draws.
+
+    Returns
+    -------
+    Band
+
+    Examples
+    --------
     >>> roc_band([0, 0, 1, 1], [0.1, 0.2, 0.8, 0.9]).tpr_shift
     0.0
     """

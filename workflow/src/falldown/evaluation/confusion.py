@@ -32,8 +32,15 @@ def _ratio(top: float, bottom: float) -> float:
 
 @dataclass(frozen=True)
 class Confusion:
-    """Counts of true positives, false negatives, false positives and true negatives.
+    """A confusion matrix. Its properties are the measures that docs/evaluation.md defines.
 
+    Parameters
+    ----------
+    tp, fn, fp, tn : int
+        The true positives, false negatives, false positives and true negatives.
+
+    Examples
+    --------
     >>> matrix = Confusion(tp=200, fn=300, fp=100, tn=400)
     >>> matrix.accuracy, matrix.sensitivity, matrix.lr_positive
     (0.6, 0.4, 2.0)
@@ -105,13 +112,43 @@ class Confusion:
         return math.sqrt(3) / math.pi * math.log(self.tp / self.fn * self.tn / self.fp)
 
     def positive_predictive_value(self, prevalence: float) -> float:
-        """The chance that a positive result is right where `prevalence` of cases are positive."""
+        """The chance that a positive result is right, by Bayes' rule.
+
+        Parameters
+        ----------
+        prevalence : float
+            The share of cases that are positive where the classifier is used.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> round(Confusion(90, 10, 10, 90).positive_predictive_value(0.1), 3)
+        0.5
+        """
         require_fraction("prevalence", prevalence)
         right = self.sensitivity * prevalence
         return _ratio(right, right + self.fp_rate * (1 - prevalence))
 
     def negative_predictive_value(self, prevalence: float) -> float:
-        """The same for a negative result."""
+        """The chance that a negative result is right, by Bayes' rule.
+
+        Parameters
+        ----------
+        prevalence : float
+            The share of cases that are positive where the classifier is used.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> round(Confusion(90, 10, 10, 90).negative_predictive_value(0.1), 3)
+        0.988
+        """
         require_fraction("prevalence", prevalence)
         right = self.specificity * (1 - prevalence)
         return _ratio(right, right + (1 - self.sensitivity) * prevalence)
@@ -123,6 +160,18 @@ class Confusion:
 def compare_tests(first: Confusion, second: Confusion) -> str:
     """Say what the first test is, against the second, by their likelihood ratios (Biggerstaff).
 
+    Parameters
+    ----------
+    first, second : Confusion
+        Each classifier's counts.
+
+    Returns
+    -------
+    str
+        Better or worse overall, better at confirming one class, equal, or undefined.
+
+    Examples
+    --------
     >>> compare_tests(Confusion(200, 300, 100, 400), Confusion(400, 100, 300, 200))
     'better at confirming positives'
     """

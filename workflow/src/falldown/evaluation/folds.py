@@ -13,16 +13,47 @@ from falldown.errors import InputError
 
 @dataclass(frozen=True)
 class TInterval:
+    """A mean difference over folds, with its t interval.
+
+    Attributes
+    ----------
+    mean, low, high
+        The mean and the interval's ends.
+    normality_p
+        The p-value of Shapiro and Wilk's test of normality; NaN for under three folds, or equal
+        ones.
+    looks_normal
+        Whether that test passes; None when it is undefined.
+
+    Examples
+    --------
+    >>> t_interval([1, 2, 3]).mean
+    2.0
+    """
+
     mean: float
     low: float
     high: float
-    normality_p: float  # Shapiro and Wilk's; NaN for under three folds, or equal ones
-    looks_normal: bool | None  # None when the test is undefined
+    normality_p: float
+    looks_normal: bool | None
 
 
 def t_interval(differences: ArrayLike, confidence: float = defaults.CONFIDENCE) -> TInterval:
     """The mean of the folds' differences, plus or minus t times its standard error.
 
+    Parameters
+    ----------
+    differences : array-like
+        One for each fold.
+    confidence : float
+        The level of the interval.
+
+    Returns
+    -------
+    TInterval
+
+    Examples
+    --------
     >>> interval = t_interval([15] + [-5 / 3] * 9)
     >>> round(interval.high, 2), interval.looks_normal
     (3.77, False)

@@ -1,7 +1,6 @@
 """The ROC curve, its confident points, and the measures CAUC and AveD."""
 
 import math
-from bisect import bisect
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,37 +13,41 @@ from falldown.arrays import (
     Floats,
     Integers,
     as_complete_column,
-    on_two_cores,
     require_same_length,
-    run_starts,
 )
-from falldown.evaluation.tango import critical_z, holds_zero
+from falldown.evaluation.tango import holds_zero
 from falldown.labels import Labels
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """The origin, then one point for each distinct score, from the highest down."""
+    """A ROC curve: the origin, then one point for each distinct score, from the highest down.
 
-    thresholds: Floats  # a row is predicted positive when its score is at least this
+    Attributes
+    ----------
+    thresholds
+        A row is predicted positive when its score is at least this.
+    tp, fp
+        The true and the false positives at each threshold. `tpr` and `fpr` are their rates.
+
+    Examples
+    --------
+    >>> confident_roc([0, 1, 1], [0.2, 0.5, 0.9]).curve.tpr
+    array([0. , 0.5, 1. , 1. ])
+    """
+
+    thresholds: Floats
     tp: Integers
     fp: Integers
 
     @classmethod
     def of(cls, is_positive: Booleans, scores: Floats) -> "Curve":
-        """Count by sorting values, which is several times faster than sorting rows."""
-        ordered = np.append(scores, np.inf)  # the origin's threshold
-        on_two_cores(np.ndarray.sort, *np.array_split(ordered, 2))
-        ordered.sort(kind="stable")  # merges the two sorted halves
-        starts = run_starts(ordered)
-        distinct = ordered if starts.size > ordered.size else ordered[starts[:-1]]
-        positives = np.sort(scores.compress(is_positive))
-        at_each = np.bincount(distinct.searchsorted(positives), minlength=distinct.size)
-        # Both running totals reuse their arrays' memory.
-        tp = np.cumsum(at_each[::-1], out=at_each[::-1])
-        fp = np.subtract(scores.size, starts[-2::-1], out=starts[-2::-1])
-        fp -= tp
-        return cls(distinct[::-1], tp, fp)
+        """Lower the threshold from score to score, and count the rows that have passed it."""
+        distinct, rows = np.unique(scores, return_counts=True)
+        places = distinct.searchsorted(np.sort(scores[is_positive]))
+        positives = np.bincount(places, minlength=distinct.size)
+        tp, fp = positives[::-1].cumsum(), (rows - positives)[::-1].cumsum()
+        return cls(np.append(np.inf, distinct[::-1]), np.append(0, tp), np.append(0, fp))
 
     @property
     def positives(self) -> int:
@@ -62,25 +65,55 @@ class Curve:
     def fpr(self) -> Floats:
         return self.fp / (self.negatives or math.nan)
 
+    @cached_property
+    def fn(self) -> Integers:
+        return self.positives - self.tp
+
     def area(self, left: Integers | slice, right: Integers | slice) -> float:
         """The sum of the trapezoids from each left point to its right one."""
-        widths = self.fp[right] - self.fp[left]
-        doubled = widths @ self.tp[right] + widths @ self.tp[left]
-        return float(doubled) / (2 * self.positives * self.negatives or math.nan)
+        widths, heights = self.fp[right] - self.fp[left], self.tp[right] + self.tp[left]
+        return float(widths @ heights) / (2 * self.positives * self.negatives or math.nan)
 
 
 @dataclass(frozen=True, eq=False)
 class ConfidentRoc:
-    """What is undefined is NaN: AveD with no confident point, everything with one class only."""
+    """A ROC curve with the talk's measures. What is undefined is NaN.
+
+    Attributes
+    ----------
+    auc
+        The area under the whole curve.
+    cauc
+        The area under segments whose two ends are confident.
+    aved
+        The mean of (b - c) / n over the confident points.
+    absolute_aved
+        The mean of |b - c| / n.
+    confident_tpr
+        Their mean true-positive rate.
+    confident_points
+        How many points are confident.
+    curve
+        The `Curve` itself.
+    confident
+        The confident points, as indices into the curve.
+    positive
+        The positive class.
+
+    Examples
+    --------
+    >>> confident_roc([0, 1, 1], [0.2, 0.5, 0.9]).auc
+    1.0
+    """
 
     auc: float
-    cauc: float  # the area under segments whose two ends are confident
-    aved: float  # the mean of (b - c) / n over the confident points
-    absolute_aved: float  # the mean of |b - c| / n
-    confident_tpr: float  # their mean true-positive rate
+    cauc: float
+    aved: float
+    absolute_aved: float
+    confident_tpr: float
     confident_points: int
     curve: Curve
-    confident: Integers  # the confident points, as indices into the curve
+    confident: Integers
     positive: str
 
     @property
@@ -116,6 +149,21 @@ def confident_roc(
 
     A point is confident when Tango's interval for (b - c) / n holds 0.
 
+    Parameters
+    ----------
+    labels, scores : array-like
+        The true class and the score of each row.
+    positive : optional
+        The class that high scores mean. By default 1, true or yes, or else the rarer class.
+    confidence : float
+        The level of Tango's interval.
+
+    Returns
+    -------
+    ConfidentRoc
+
+    Examples
+    --------
     >>> result = confident_roc([0, 1, 0, 1], [0.2, 0.5, 0.5, 0.9])
     >>> result.auc, result.confident_points, result.aved
     (0.875, 4, 0.0)
@@ -124,30 +172,40 @@ def confident_roc(
     return confident_part(Curve.of(is_positive, column), name, confidence)
 
 
-def confident_part(curve: Curve, positive: str, confidence: float) -> ConfidentRoc:
-    n = curve.positives + curve.negatives
-    # b - c is the positives minus the predicted positives, so only a narrow window can qualify.
-    reach = math.ceil(critical_z(confidence) * math.sqrt(n)) + 1
-    ends = curve.positives - reach, curve.positives + reach
-    points = range(curve.tp.size)
-    first, last = (bisect(points, end, key=lambda i: curve.tp[i] + curve.fp[i]) for end in ends)
-    window = np.arange(first, last)
-    b, c = (curve.positives - curve.tp[window]).astype(float), curve.fp[window].astype(float)
-    holds = holds_zero(b, c, confidence) & (min(curve.positives, curve.negatives) > 0)
-    confident, difference = window[holds], (b - c)[holds] / n
+def confident_points(curve: Curve, confidence: float) -> Integers:
+    """The points at which Tango's interval for (b - c) / n holds 0. They need both classes."""
+    b, c = curve.fn.astype(float), curve.fp
+    both_classes = curve.positives > 0 and curve.negatives > 0
+    return np.flatnonzero(holds_zero(b, c, confidence) & both_classes)
+
+
+def confident_area(curve: Curve, confident: Integers) -> float:
+    """CAUC: the area under the segments whose two ends are confident."""
     left = confident[:-1][np.diff(confident) == 1]
+    return curve.area(left, left + 1)
 
-    def mean(values: Floats) -> float:
-        return float(values.mean()) if values.size else math.nan
 
+def error_differences(curve: Curve, points: Integers) -> Floats:
+    """(b - c) / n: false negatives less false positives, as a share of all rows."""
+    return (curve.fn[points] - curve.fp[points]) / (curve.positives + curve.negatives)
+
+
+def confident_part(curve: Curve, positive: str, confidence: float) -> ConfidentRoc:
+    """Steps 2 to 4 of slide 38."""
+    confident = confident_points(curve, confidence)
+    differences = error_differences(curve, confident)
     return ConfidentRoc(
         auc=curve.area(slice(None, -1), slice(1, None)),
-        cauc=curve.area(left, left + 1),
-        aved=mean(difference),
-        absolute_aved=mean(np.abs(difference)),
-        confident_tpr=mean(curve.tp[confident] / max(curve.positives, 1)),
+        cauc=confident_area(curve, confident),
+        aved=_mean(differences),
+        absolute_aved=_mean(np.abs(differences)),
+        confident_tpr=_mean(curve.tp[confident] / max(curve.positives, 1)),
         confident_points=confident.size,
         curve=curve,
         confident=confident,
         positive=positive,
     )
+
+
+def _mean(values: Floats) -> float:
+    return float(values.mean()) if values.size else math.nan

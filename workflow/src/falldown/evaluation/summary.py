@@ -14,7 +14,24 @@ from falldown.labels import Labels, choose_cutoff
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """The whole curve, and the confusion matrix at one cut-off with its Tango interval."""
+    """The whole curve, and the confusion matrix at one cut-off with its Tango interval.
+
+    Attributes
+    ----------
+    roc
+        A `ConfidentRoc`.
+    cutoff
+        The score from which a row is predicted positive.
+    confusion
+        The `Confusion` at that cut-off.
+    tango
+        The `Interval` for its false negatives less false positives, as a share of the rows.
+
+    Examples
+    --------
+    >>> evaluate([0, 1], [0.2, 0.9]).confusion.accuracy
+    1.0
+    """
 
     roc: ConfidentRoc
     cutoff: float
@@ -22,7 +39,22 @@ class Evaluation:
     tango: Interval
 
     def row(self, prevalence: float | None = None) -> dict[str, Any]:
-        """The numbers by name. With a prevalence, the predictive values at it too."""
+        """The numbers by name.
+
+        Parameters
+        ----------
+        prevalence : float, optional
+            Adds the predictive values where this share of cases is positive.
+
+        Returns
+        -------
+        dict
+
+        Examples
+        --------
+        >>> evaluate([0, 1], [0.2, 0.9]).row()["auc"]
+        1.0
+        """
         roc, matrix = self.roc, self.confusion
         row = {
             "auc": roc.auc,
@@ -53,6 +85,23 @@ def evaluate(
 ) -> Evaluation:
     """Evaluate scores against labels. A score of at least `cutoff` predicts the positive class.
 
+    Parameters
+    ----------
+    labels, scores : array-like
+        The true class and the score of each row.
+    positive : optional
+        The class that high scores mean. By default 1, true or yes, or else the rarer class.
+    cutoff : float, optional
+        By default 0.5 for probabilities.
+    confidence : float
+        The level of the interval.
+
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
     >>> result = evaluate(["ok", "ill", "ok"], [0.2, 0.9, 0.6])
     >>> result.roc.positive, result.roc.auc, result.confusion.specificity
     ('ill', 1.0, 0.5)

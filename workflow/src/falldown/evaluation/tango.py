@@ -8,16 +8,26 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from falldown import defaults
-from falldown.arrays import Booleans, Floats, as_floats, require_fraction
+from falldown.arrays import Booleans, Floats, Integers, as_floats, require_fraction
 from falldown.errors import InputError
 
-CHUNK = 8192  # so that the work stays in the processor's cache
 MOST_STEPS = 50
 
 
 @dataclass(frozen=True)
 class Interval:
-    """Two numbers, or two arrays when the counts were arrays."""
+    """A confidence interval.
+
+    Attributes
+    ----------
+    low, high
+        Its ends: two numbers, or two arrays when the counts were arrays.
+
+    Examples
+    --------
+    >>> tango_interval(0, 0, 100).high < 0.04
+    True
+    """
 
     low: Any
     high: Any
@@ -28,6 +38,19 @@ def tango_interval(
 ) -> Interval:
     """The values of (b - c) / n that Tango's score test does not reject.
 
+    Parameters
+    ----------
+    b, c, n : int or array-like
+        The false negatives, the false positives and all rows.
+    confidence : float
+        The level of the interval.
+
+    Returns
+    -------
+    Interval
+
+    Examples
+    --------
     >>> interval = tango_interval(9, 3, 32)
     >>> round(interval.low, 3), round(interval.high, 3)
     (-0.027, 0.39)
@@ -42,17 +65,13 @@ def tango_interval(
     b, c, n = (array.ravel() for array in arrays)
     if not ((b >= 0) & (c >= 0) & (b + c <= n) & (n >= 1) & (n < np.inf)).all():
         raise InputError("b and c must not be negative, nor add up to more than n (at least 1)")
-    low, high = np.empty(n.size), np.empty(n.size)
-    for start in range(0, n.size, CHUNK):
-        part = slice(start, start + CHUNK)
-        high[part] = _upper_end(b[part], c[part], n[part], z)
-        low[part] = -_upper_end(c[part], b[part], n[part], z)
+    low, high = -_upper_end(c, b, n, z), _upper_end(b, c, n, z)
     if shape == ():
         return Interval(float(low[0]), float(high[0]))
     return Interval(low.reshape(shape), high.reshape(shape))
 
 
-def holds_zero(b: Floats, c: Floats, confidence: float) -> Booleans:
+def holds_zero(b: Floats, c: Floats | Integers, confidence: float) -> Booleans:
     """Whether the interval holds 0. There Tango's statistic is McNemar's, so no root is needed."""
     return (b - c) ** 2 <= critical_z(confidence) ** 2 * (b + c)
 

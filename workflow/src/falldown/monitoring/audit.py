@@ -26,7 +26,22 @@ LEAST_DOUBT = 0.1
 
 @dataclass(frozen=True)
 class AuditResult:
-    """The whole batch's accuracy, as the labelled sample shows it."""
+    """The whole batch's accuracy, as the labelled sample shows it.
+
+    Attributes
+    ----------
+    accuracy, low, high
+        The estimate and its interval.
+    labelled
+        How many rows were labelled.
+    positive, cutoff
+        The class that is predicted from the cut-off up.
+
+    Examples
+    --------
+    >>> draw_sample([0.1, 0.2, 0.8, 0.9]).accuracy([0, 1, 1, 1]).accuracy
+    0.75
+    """
 
     accuracy: float
     low: float
@@ -38,12 +53,31 @@ class AuditResult:
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """The rows to label. Every array has one entry for each of them."""
+    """The rows to label. Every array has one entry for each of them.
 
-    rows: Integers  # positions in the batch, from 0
+    Attributes
+    ----------
+    rows
+        Positions in the batch, from 0.
+    scores
+        Their scores.
+    strata
+        The band of scores that each was drawn from.
+    stratum_rows
+        How many of the batch's rows are in the same stratum.
+    cutoff
+        The score from which a row is predicted positive.
+
+    Examples
+    --------
+    >>> draw_sample(np.linspace(0, 1, 1000), 50).rows.size
+    50
+    """
+
+    rows: Integers
     scores: Floats
     strata: Integers
-    stratum_rows: Integers  # how many of the batch's rows are in the same stratum
+    stratum_rows: Integers
     cutoff: float
 
     def accuracy(
@@ -53,7 +87,26 @@ class Sample:
         positive: object = None,
         confidence: float = defaults.CONFIDENCE,
     ) -> AuditResult:
-        """Estimate the batch's accuracy from the true labels of `rows`, in that order."""
+        """Estimate the batch's accuracy from the true labels of `rows`, in that order.
+
+        Parameters
+        ----------
+        labels : array-like
+            One for each of `rows`.
+        positive : optional
+            The class that high scores mean, unless it is 1, true or yes.
+        confidence : float
+            The level of the interval.
+
+        Returns
+        -------
+        AuditResult
+
+        Examples
+        --------
+        >>> draw_sample([0.1, 0.9]).accuracy([1, 1]).accuracy
+        0.5
+        """
         require_fraction("confidence", confidence)
         classes = Labels.of(labels)
         require_same_length("labels", classes.codes.size, self.rows.size)
@@ -75,6 +128,23 @@ def draw_sample(
 ) -> Sample:
     """Choose rows to label, more of them where the classifier is unsure.
 
+    Parameters
+    ----------
+    scores : array-like
+        The batch's scores.
+    size : int
+        How many rows to draw.
+    cutoff : float, optional
+        The score from which a row is predicted positive; 0.5 for probabilities.
+    seed : int
+        Fixes the draw.
+
+    Returns
+    -------
+    Sample
+
+    Examples
+    --------
     >>> scores = np.linspace(0, 1, 1000)
     >>> sample = draw_sample(scores, 100)
     >>> sample.accuracy(scores[sample.rows] >= 0.5).accuracy

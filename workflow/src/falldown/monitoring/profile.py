@@ -12,7 +12,7 @@ import numpy as np
 
 from falldown.arrays import Floats, Integers, run_starts
 from falldown.errors import InputError
-from falldown.monitoring.shortcuts import Guide, count_by_hash, mostly_tied
+from falldown.monitoring.search import Guide
 
 TOP_SCORE = "top score"
 
@@ -32,24 +32,11 @@ class Profile:
 
     @classmethod
     def of(cls, scores: Floats) -> "Profile":
-        if mostly_tied(scores):
-            values, counts, rest = count_by_hash(scores)
-            profile = cls.pooled([cls(values, counts), cls._by_sorting(rest)])
-        else:
-            profile = cls._by_sorting(scores)
-        if profile.values.size and (profile.values[0] == -np.inf or profile.values[-1] == np.inf):
+        values, counts = np.unique(scores, return_counts=True)
+        known = values.searchsorted(np.nan)  # NaN sorts last
+        if known and (values[0] == -np.inf or values[known - 1] == np.inf):
             raise InputError(f"the score at index {np.isinf(scores).argmax()} is infinite")
-        return profile
-
-    @classmethod
-    def _by_sorting(cls, scores: Floats) -> "Profile":
-        ordered = np.sort(scores)
-        ordered = ordered[: ordered.searchsorted(np.nan)]  # NaN sorts last
-        missing = scores.size - ordered.size
-        if (ordered[1:] != ordered[:-1]).all():
-            return cls(ordered, np.broadcast_to(np.int64(1), ordered.shape), missing)
-        starts = run_starts(ordered)
-        return cls(ordered[starts[:-1]], np.diff(starts), missing)
+        return cls(values[:known], counts[:known], int(counts[known:].sum()))
 
     @classmethod
     def from_sorted(cls, values: Floats, counts: Integers, missing: int = 0) -> "Profile":
@@ -105,6 +92,10 @@ class Profile:
         if 1_000 <= scores.size <= self.values.size // 10 and self._guide:
             return self._guide.search(scores)
         return self.values.searchsorted(scores)
+
+    def count_first(self, places: Integers) -> Integers:
+        """How many rows the lowest so many distinct scores have between them."""
+        return self.cumulative.take(places) if self.has_ties else places
 
     def count_below(self, scores: Floats | float) -> Integers:
         return self.cumulative[self.values.searchsorted(scores)]

@@ -56,16 +56,43 @@ class Rule:
 
 @dataclass(frozen=True)
 class Check(Comparison):
-    """A comparison with its verdict. With several columns, it describes the worst one."""
+    """A `Comparison` with its verdict. With several columns, it describes the gravest one.
+
+    Attributes
+    ----------
+    verdict, reason
+        `stable`, `shifted` or `alarm`, and why.
+    column
+        The score column described.
+    size, missing
+        The rows, and how many of them have no score.
+    p_value
+        The p-value of the verdict's test, which knows about ties, for this column alone.
+    threshold
+        About the smallest D that would be significant.
+    too_small
+        Whether a shift the size of the tolerance could go unseen.
+    accuracy, accuracy_low, accuracy_high
+        With a labelled reference, the estimated accuracy and its interval.
+    max_loss, min_error
+        Two bounds, each under an assumption: see docs/monitoring.md.
+
+    Examples
+    --------
+    >>> from falldown import Reference
+    >>> check = Reference.from_scores([0.1, 0.9] * 500).check([0.1] * 200)
+    >>> check.verdict, check.ks_d
+    ('alarm', 0.5)
+    """
 
     verdict: Verdict
     reason: str
     column: str
-    size: int  # rows, those without a score included
+    size: int
     missing: int
-    p_value: float  # of the verdict's test, which knows about ties; for this column alone
-    threshold: float  # about the smallest D that would be significant
-    too_small: bool  # a shift the size of the tolerance could go unseen
+    p_value: float
+    threshold: float
+    too_small: bool
     # With a labelled reference; see monitoring.accuracy.
     accuracy: float | None = None
     accuracy_low: float | None = None
@@ -134,12 +161,12 @@ def _judge_column(baseline: Baseline, batch: Profile, alpha: float, tolerance: f
     p_value = tie_aware_p(reference, batch, comparison, alpha)
     size = effective_size(reference.size, batch.size)
     by_chance = kolmogorov.critical_value(alpha) / math.sqrt(size)
-    by_habit = usual_gap(baseline.variation, batch.size, alpha)
-    threshold = min(1.0, math.hypot(by_chance, by_habit))
+    usual_variation = usual_gap(baseline.variation, batch.size, alpha)
+    threshold = min(1.0, math.hypot(by_chance, usual_variation))
     too_small = by_chance > tolerance > 0
 
     verdict: Verdict = "stable"
-    if by_habit and comparison.ks_d < threshold:
+    if usual_variation and comparison.ks_d < threshold:
         reason = f"within the reference's own variation (D up to {threshold:.3f})"
     elif p_value > alpha:
         reason = "no significant difference"

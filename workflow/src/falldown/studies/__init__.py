@@ -1,1 +1,1 @@
-"""The experiments: data and settings in, tidy tables out."""
+"""All that only the workflow needs. Each study is a folder; docs/extending.md adds one."""

@@ -10,7 +10,7 @@ from falldown.monitoring import kolmogorov
 from falldown.monitoring.comparison import effective_size
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.verdict import Rule
-from falldown.reference import Reference
+from falldown.reference.reference import Reference
 from falldown.studies.seeds import generator
 
 # A tree's leaves cut a hidden normal score into steps. Continuous scores are the score itself.

@@ -11,7 +11,7 @@ from falldown.arrays import Booleans, Floats
 from falldown.monitoring.audit import draw_sample, stratified_interval
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.verdict import Rule
-from falldown.reference import Reference
+from falldown.reference.reference import Reference
 from falldown.studies.classifiers import accuracy
 from falldown.studies.drift import scenarios
 from falldown.studies.drift.rivals import (

@@ -14,10 +14,10 @@ from scipy.special import ndtri
 from scipy.stats import rankdata
 
 from falldown.arrays import Booleans, Floats
-from falldown.datasets.games.rows import load_rows
-from falldown.datasets.gaussians import two_gaussians
-from falldown.datasets.uci import read_uci
 from falldown.studies.classifiers import Entry, fit, scores_of, some_rows
+from falldown.studies.data.game_rows import load_rows
+from falldown.studies.data.gaussians import two_gaussians
+from falldown.studies.data.uci import read_uci
 from falldown.studies.encoding import encode
 from falldown.studies.seeds import generator
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from falldown.datasets.games.rows import load_rows
-from falldown.reference import Reference
+from falldown.reference.reference import Reference
 from falldown.studies.classifiers import accuracy, fit, scores_of, some_rows, tree_entry
+from falldown.studies.data.game_rows import load_rows
 from falldown.studies.seeds import generator
 
 STRETCHES_A_HALF = 8

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from falldown.datasets.catalogue import WITHDRAWN
+from falldown.studies.data.catalogue import WITHDRAWN
 
 THE_FOUR = ["stump", "tree", "forest", "naive_bayes"]
 THROUGH_TIES = ("cauc", "aved", "confident_tpr")

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from falldown.datasets.catalogue import WITHDRAWN
 from falldown.evaluation.bands import roc_band
 from falldown.evaluation.confusion import Confusion, compare_tests
 from falldown.evaluation.roc import ConfidentRoc, Curve, confident_part
 from falldown.evaluation.summary import evaluate
+from falldown.studies.data.catalogue import WITHDRAWN
 from falldown.studies.evaluation.definitions import claims_by_definition
 from falldown.studies.seeds import generator, random_state
 

@@ -10,11 +10,11 @@ import pandas as pd
 from sklearn.model_selection import StratifiedKFold
 
 from falldown.arrays import Integers
-from falldown.datasets.catalogue import CATALOGUE, OWN, SHA256
-from falldown.datasets.labelled import DataSet, read_own
-from falldown.datasets.uci import read_uci
 from falldown.errors import InputError, naming
 from falldown.studies.classifiers import Entry, fit, scores_of
+from falldown.studies.data.catalogue import CATALOGUE, OWN, SHA256
+from falldown.studies.data.labelled import DataSet, read_own
+from falldown.studies.data.uci import read_uci
 from falldown.studies.encoding import encode
 from falldown.studies.seeds import generator, random_state
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from falldown.datasets.gaussians import two_gaussians
 from falldown.monitoring.comparison import compare
 from falldown.studies.classifiers import Entry, accuracy, fit, scores_of, tree_entry
+from falldown.studies.data.gaussians import two_gaussians
 from falldown.studies.monitoring.synthetic import cells, scored_sets
 from falldown.studies.seeds import generator
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from falldown.datasets.games.rows import load_rows
 from falldown.errors import naming
 from falldown.monitoring.profile import Profile
 from falldown.studies.classifiers import Entry, fit, scores_of, some_rows, tree_entry
+from falldown.studies.data.game_rows import load_rows
 from falldown.studies.monitoring.cell import cell
 from falldown.studies.monitoring.leaves import leaf_measures
 from falldown.studies.seeds import generator

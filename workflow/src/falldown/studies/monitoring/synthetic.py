@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from falldown.arrays import Booleans, Floats
-from falldown.datasets.gaussians import two_gaussians
 from falldown.monitoring.profile import Profile
 from falldown.studies.classifiers import Entry, fit, scores_of, tree_entry
+from falldown.studies.data.gaussians import two_gaussians
 from falldown.studies.monitoring.cell import cell
 from falldown.studies.seeds import generator
 

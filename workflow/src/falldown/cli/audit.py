@@ -1,0 +1,48 @@
+"""`falldown audit`."""
+
+from argparse import Namespace
+
+import numpy as np
+
+from falldown.cli.status import FINE
+from falldown.cli.streams import display_name, show
+from falldown.errors import InputError, naming
+from falldown.io.files import opened
+from falldown.io.tables.reader import (
+    read_whole,
+    whole_labels,
+    whole_numbers,
+)
+from falldown.monitoring.audit import Sample
+from falldown.plots.formats import percent
+
+COLUMNS = ("line", "score", "cutoff", "stratum", "stratum_rows", "sample_rows")
+
+
+def run(options: Namespace) -> int:
+    with naming(display_name(options.file)), opened(options.file) as file:
+        columns = [*COLUMNS, options.label]
+        blocks = read_whole(file, columns, encoding=options.encoding)
+        lines, scores, cutoffs, strata, stratum_rows, drawn = (
+            whole_numbers(blocks, name, complete=True) for name in COLUMNS
+        )
+        # Rows that are hard to label are no random ones, so none may be left out.
+        if not lines.size == np.unique(lines).size == drawn[0] or stratum_rows.min() < 1:
+            raise InputError(f"must have the {drawn[0]:,.0f} rows that were drawn, each once")
+        sample = Sample(
+            lines.astype(int),
+            scores,
+            strata.astype(int),
+            stratum_rows.astype(int),
+            cutoffs[0].item(),
+        )
+        labels = whole_labels(blocks, options.label)
+        result = sample.accuracy(labels, positive=options.positive, confidence=options.confidence)
+    interval = f"{percent(result.low)}-{percent(result.high)}"
+    rows = [
+        ["labelled rows", "accuracy", f"{100 * options.confidence:g}% interval"],
+        [f"{result.labelled:,}", percent(result.accuracy), interval],
+    ]
+    notes = [f"Of all the scored rows; {result.positive!r} is predicted from {result.cutoff:g} up."]
+    show(options.format, [vars(result)], rows, notes)
+    return FINE

@@ -1,0 +1,151 @@
+"""The commands and their options."""
+
+import argparse
+import codecs
+
+from falldown import __version__, defaults
+
+FILE_HELP = "CSV, TSV or Parquet, compressed or not; - is standard input"
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="falldown",
+        description="Monitor a classifier without labels, and evaluate one on imbalanced data.",
+        epilog="Exit status: 0 fine, 1 alarm, 2 error.",
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for declare in (_reference, _monitor, _sample, _audit, _evaluate, _reproduce):
+        summary = declare.__doc__
+        name = declare.__name__.lstrip("_")
+        declare(commands.add_parser(name, help=summary, description=summary, allow_abbrev=False))
+    return parser
+
+
+def _reference(parser: argparse.ArgumentParser) -> None:
+    """Save held-out or out-of-fold scores (never the training rows') as a reference."""
+    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    _scores(parser, "the score column, or one for each class")
+    parser.add_argument("--output", required=True, metavar="FILE", help="where to save it")
+    _reference_options(parser)
+
+
+def _monitor(parser: argparse.ArgumentParser) -> None:
+    """Judge batches of scores against a reference: stable, shifted or alarm."""
+    add = parser.add_argument
+    add("reference", metavar="REFERENCE", help="a saved reference, or a file of held-out scores")
+    add("batches", metavar="BATCH", nargs="+", help=FILE_HELP)
+    _scores(parser, "the score column, or one for each class")
+    split = parser.add_mutually_exclusive_group()
+    split.add_argument("--batch-size", type=count, metavar="N", help="split into N rows each")
+    split.add_argument("--by", metavar="COLUMN", help="split by this column's values")
+    add("--period", choices=("day", "week", "month"), help="with --by: group its dates")
+    add("--alpha", type=float, default=defaults.ALPHA, help="false-alarm rate (%(default)s)")
+    add("--tolerance", type=float, default=defaults.TOLERANCE, help="D allowed (%(default)s)")
+    harm = parser.add_mutually_exclusive_group().add_argument
+    harm(
+        "--allowed-loss",
+        type=float,
+        default=defaults.ALLOWED_LOSS,
+        help="of estimated accuracy (%(default)s)",
+    )
+    harm(
+        "--any-shift", action="store_true", help="alarm on D alone, even with a labelled reference"
+    )
+    run = parser.add_mutually_exclusive_group().add_argument
+    run("--whole-run", action="store_true", help="alpha covers all these batches together")
+    run("--planned-batches", type=count, metavar="N", help="alpha covers N batches, over any calls")
+    _output(parser, page=True)
+    _reference_options(parser.add_argument_group("when REFERENCE is a file of scores"))
+
+
+def _sample(parser: argparse.ArgumentParser) -> None:
+    """After an alarm: draw a few rows of a batch to label."""
+    add = parser.add_argument
+    add("file", metavar="FILE", help=FILE_HELP)
+    add("--score", required=True, metavar="COLUMN", help="the score column")
+    add("--output", required=True, metavar="FILE", help="the CSV file to fill in")
+    add("--size", type=count, default=defaults.SAMPLE_SIZE, help="rows to label (%(default)s)")
+    add("--keep", nargs="+", default=[], metavar="COLUMN", help="columns to copy, such as an id")
+    add("--seed", type=int, default=0, help="of the draw (%(default)s)")
+    _cutoff(parser)
+    _encoding(parser)
+
+
+def _audit(parser: argparse.ArgumentParser) -> None:
+    """Estimate a batch's accuracy from its sample, once that is labelled."""
+    parser.add_argument("file", metavar="FILE", help="what `falldown sample` wrote, filled in")
+    parser.add_argument("--label", default="label", metavar="COLUMN", help="(%(default)s)")
+    parser.add_argument("--positive", metavar="VALUE", help="the class that high scores mean")
+    _confidence(parser)
+    _output(parser, page=False)
+    _encoding(parser)
+
+
+def _evaluate(parser: argparse.ArgumentParser) -> None:
+    """AUC, CAUC, AveD and the diagnostic measures of labelled scores."""
+    add = parser.add_argument
+    add("file", metavar="FILE", help=FILE_HELP)
+    add("--label", required=True, metavar="COLUMN", help="the true classes")
+    _scores(parser, "a column for each classifier")
+    add("--positive", metavar="VALUE", help="the positive class (1, true, yes, or the rarer)")
+    add("--prevalence", type=float, help="add the predictive values at this share of positives")
+    _cutoff(parser)
+    _confidence(parser)
+    _output(parser, page=True)
+
+
+def _reproduce(parser: argparse.ArgumentParser) -> None:
+    """Run the replication workflow. Any further arguments go to Snakemake."""
+    parser.add_argument("--directory", default=".", metavar="DIR", help="where results/ goes")
+
+
+def _scores(parser: argparse.ArgumentParser, meaning: str) -> None:
+    add = parser.add_argument
+    add("--score", required=True, nargs="+", action="extend", metavar="COLUMN", help=meaning)
+    _encoding(parser)
+
+
+def _reference_options(parser: argparse._ActionsContainer) -> None:
+    add = parser.add_argument
+    add("--label", metavar="COLUMN", help="the true classes, for estimates of accuracy")
+    add("--positive", metavar="VALUE", help="the class that high scores mean")
+    _cutoff(parser)
+    add("--ordered", action="store_true", help="the rows are in time order, and may be dependent")
+    add("--time", metavar="COLUMN", help="the same, in the order of this column")
+    add("--date-format", metavar="FORMAT", help="for unclear dates, such as %%d/%%m/%%Y")
+
+
+def _cutoff(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--cutoff", type=float, help="positive from this score up (0.5)")
+
+
+def _confidence(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--confidence", type=float, default=defaults.CONFIDENCE, help="(%(default)s)"
+    )
+
+
+def _encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", type=encoding, default="utf-8-sig", help="of text (UTF-8)")
+
+
+def _output(parser: argparse.ArgumentParser, *, page: bool) -> None:
+    parser.add_argument("--format", choices=("table", "csv", "json"), default="table")
+    if page:
+        parser.add_argument("--html", metavar="FILE", help="also write a page with plots")
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{name!r} is not a known encoding") from None
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name

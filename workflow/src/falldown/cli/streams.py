@@ -1,0 +1,86 @@
+"""What the commands share: names of files, and records as a table, CSV or JSON."""
+
+import csv
+import io
+import json
+import math
+import sys
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from falldown.errors import InputError, printable
+from falldown.io.files import spreadsheet_safe
+
+Record = Mapping[str, Any]
+
+
+def display_name(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
+def refuse_overwriting(output: str | None, inputs: Iterable[str]) -> None:
+    if output and Path(output).exists():
+        for path in inputs:
+            if Path(path).exists() and Path(output).samefile(path):
+                raise InputError(f"{output}: is an input too, and would be lost")
+
+
+def as_json(records: Sequence[Record]) -> str:
+    """JSON has no NaN or infinity: undefined is null, and infinite the text "inf"."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(plain, value))
+        if isinstance(value, float) and not math.isfinite(value):
+            return None if math.isnan(value) else str(value)
+        return value
+
+    objects = [{key: plain(value) for key, value in record.items()} for record in records]
+    return json.dumps(objects, indent=2, ensure_ascii=False) + "\n"
+
+
+def as_csv(records: Sequence[Record]) -> str:
+    def cell(value: Any) -> object:
+        if isinstance(value, list):
+            value = " ".join(map(str, value))
+        return "" if value != value else spreadsheet_safe(value)  # only NaN differs from itself
+
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(cell, records[0]))
+    writer.writerows(map(cell, record.values()) for record in records)
+    return text.getvalue()
+
+
+def as_table(rows: Sequence[Sequence[str]], notes: Sequence[str]) -> str:
+    """Aligned columns, the first and any wordy ones to the left, and the notes below."""
+
+    def width(text: str) -> int:
+        if text.isascii():
+            return len(text)
+        shown = [c for c in text if not unicodedata.combining(c)]
+        return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in shown)
+
+    columns = []
+    for place, column in enumerate(zip(*rows, strict=True)):
+        cells = list(map(printable, column))
+        widest = max(map(width, cells))
+        left = place == 0 or cells[0] in ("verdict", "reason", "largest gap")
+        gaps = [" " * (widest - width(cell)) for cell in cells]
+        columns.append([c + g if left else g + c for c, g in zip(cells, gaps, strict=True)])
+    lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+    return "\n".join([*lines, "", *map(printable, notes)]) + "\n"
+
+
+def show(
+    output_format: str,
+    records: Sequence[Record],
+    rows: Sequence[Sequence[str]],
+    notes: Sequence[str],
+) -> None:
+    if output_format == "table":
+        sys.stdout.write(as_table(rows, notes))
+    else:
+        sys.stdout.write(as_json(records) if output_format == "json" else as_csv(records))

@@ -1,1 +1,0 @@
-"""What each `falldown` command does once its arguments are parsed."""

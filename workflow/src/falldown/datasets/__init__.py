@@ -1,1 +1,0 @@
-"""Data: generated, bundled, and brought by users."""

@@ -1,0 +1,1 @@
+"""Files: users' tables, saved references and game logs."""

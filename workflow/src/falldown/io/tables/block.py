@@ -1,0 +1,140 @@
+"""A run of rows from a table, and their conversion to numbers and text.
+
+Arrow imports pandas as soon as it meets a Python value or `to_numpy`, which would double the
+command's start-up time. Clean files get by without either.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from falldown.arrays import Booleans, Floats, Integers
+from falldown.errors import InputError, listed
+from falldown.labels import normalised
+
+MISSING_NUMBER = r"(?i)^(|na|n/a|#n/a|<na>|null|none|\?|\.|\\N)$"
+NUMBER = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan|inf|infinity)$"
+PADDING = ' \t\u00a0"'
+
+
+def booleans(flags: pa.Array) -> Booleans:
+    """Arrow's truth values, none of them null, as NumPy's."""
+    return np.from_dlpack(pc.cast(flags, pa.uint8())).view(bool) if len(flags) else np.ones(0, bool)
+
+
+def find_columns(header: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    """Match names exactly or, failing that, whatever their letter case and outer spaces."""
+    places = []
+    for name in wanted:
+        found = [i for i, cell in enumerate(header) if cell.strip() == name]
+        found = found or [
+            i for i, cell in enumerate(header) if normalised(cell) == normalised(name)
+        ]
+        if len(found) != 1:
+            problem = f"{len(found)} columns are" if found else "no column is"
+            raise InputError(f"{problem} named {name!r}; the columns are {listed(header)}")
+        places.append(found[0])
+    return places
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    columns: dict[str, pa.Array]
+    places: Integers  # each row's number in the file
+    unit: str = "line"
+
+    def __len__(self) -> int:
+        return self.places.size
+
+    def error(self, row: int, column: str, problem: str) -> InputError:
+        return InputError(f"{self.unit} {self.places[row]:,}, column {column!r}: {problem}")
+
+    def numbers(self, name: str, *, complete: bool = False) -> Floats:
+        """A column's numbers. Missing ones are NaN or, if it must be `complete`, an error."""
+        column = self.columns[name]
+        try:
+            parsed = pc.cast(column, pa.float64(), safe=False)
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            parsed = self._untidy_numbers(name)
+        if parsed.null_count:
+            numbers = np.full(len(self), np.nan)
+            if parsed.null_count < len(self):
+                numbers[booleans(parsed.is_valid())] = np.from_dlpack(parsed.drop_null())
+        else:
+            numbers = np.from_dlpack(parsed)
+        wrong = ~np.isfinite(numbers) if complete else np.isinf(numbers)
+        if wrong.any():
+            row = int(wrong.argmax())
+            state = "infinite" if np.isinf(numbers[row]) else "missing"
+            raise self.error(row, name, f"the number is {state}")
+        return numbers
+
+    def number_share(self, name: str) -> float:
+        """The share of numbers among the cells that are not missing."""
+        text = _with_plain_signs(self._strings(name))
+        text = pc.replace_substring(text.filter(pc.invert(_is_missing(text))), ",", ".")
+        return float(_matches(text, NUMBER).mean()) if len(text) else 1.0
+
+    def texts(self, name: str, *, cut: str | None = None) -> tuple[np.ndarray, list[str]]:
+        """Each row's index into the distinct texts, which are as typed but for outer spaces.
+
+        Whatever matches the pattern `cut` is removed first.
+        """
+        text = self._strings(name)
+        if cut:
+            text = pc.replace_substring_regex(text, cut, "")
+        encoded = pc.dictionary_encode(text, null_encoding="encode")
+        codes = np.from_dlpack(encoded.indices)
+        distinct = [entry or "" for entry in encoded.dictionary.to_pylist()]
+        for code, entry in enumerate(distinct):
+            if "\ufffd" in entry:
+                row = int(np.argmax(codes == code))
+                raise self.error(row, name, "the text is in another encoding: give --encoding")
+        return codes, distinct
+
+    def _strings(self, name: str) -> pa.Array:
+        try:
+            return pc.utf8_trim(pc.cast(self.columns[name], pa.string()), PADDING[:-1])
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            kind = self.columns[name].type
+            raise InputError(f"column {name!r} holds {kind}, not numbers or text") from None
+
+    def _untidy_numbers(self, name: str) -> pa.Array:
+        text = _with_plain_signs(self._strings(name))
+        text = pc.if_else(_is_missing(text), pa.nulls(len(text), pa.string()), text)
+        commas = _matches(text, ",")
+        if commas.any():
+            if _matches(text, r"\.").any():
+                doubt = "has a comma, but the column has decimal points too"
+            elif (_matches(text, r"^[+-]?[1-9]\d{0,2},\d{3}$") == commas).all():
+                doubt = "could have a decimal comma or a thousands separator"
+            else:
+                doubt = None
+            if doubt:
+                raise self._bad_cell(name, commas, f"{doubt}: save plain numbers, like 1234.5")
+            text = pc.replace_substring(text, ",", ".")
+        try:
+            return pc.cast(text, pa.float64())
+        except pa.ArrowInvalid:
+            wrong = ~_matches(text, NUMBER) & booleans(text.is_valid())
+            raise self._bad_cell(name, wrong, "is not a number") from None
+
+    def _bad_cell(self, name: str, wrong: Booleans, problem: str) -> InputError:
+        row = int(wrong.argmax())
+        return self.error(row, name, f"{listed([self._strings(name)[row].as_py()])} {problem}")
+
+
+def _with_plain_signs(text: pa.Array) -> pa.Array:
+    text = pc.replace_substring(pc.utf8_trim(text, PADDING), "\u2212", "-")
+    return pc.replace_substring(pc.replace_substring(text, " %", "%"), "%", "e-2")
+
+
+def _is_missing(text: pa.Array) -> pa.Array:
+    return pc.or_kleene(text.is_null(), pc.match_substring_regex(text, MISSING_NUMBER))
+
+
+def _matches(text: pa.Array, pattern: str) -> Booleans:
+    return booleans(pc.and_kleene(text.is_valid(), pc.match_substring_regex(text, pattern)))

@@ -1,0 +1,219 @@
+"""Delimited text: find the header, then parse the rows a few megabytes at a time."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TextIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from falldown.arrays import Booleans
+from falldown.errors import InputError
+from falldown.io.tables.block import Block, booleans, find_columns
+from falldown.labels import normalised
+
+SEPARATORS = ",;\t|"
+NO_SEPARATOR = "\x1f"  # for a single column, whose commas are decimal ones
+PIECE = 1 << 22  # characters; also the longest line
+HEADER_LINES = 200
+TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
+# Lines that hold no row: blank, bare separators, a comment or a code fence.
+NO_ROW = re.compile(r'[\s,;|"\x1a]*|(#\W|#$|```)[^,;|\t]*')
+HARMLESS_EMPTY_ROWS = 3
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    separator: str
+    line: int
+
+
+def read_delimited(
+    file: TextIO, wanted: Sequence[str], *, others: bool, scores: int
+) -> Iterator[Block]:
+    text = file.read(PIECE)
+    header = _find_header(text, wanted)
+    places = dict(zip(wanted, find_columns(header.names, wanted), strict=True))
+    if others:
+        rest = [name for i, name in enumerate(header.names) if name and i not in places.values()]
+        places |= dict(zip(rest, find_columns(header.names, rest), strict=True))
+        places = dict(sorted(places.items(), key=lambda item: item[1]))
+
+    line, rows, blank_lines, first_blank = header.line + 1, 0, 0, 0
+    body = "".join(text.split("\n", header.line)[header.line :])
+    for piece, is_last in _whole_rows(file, body, header.separator):
+        if is_last and (quote := _open_quote(piece, header.separator)) is not None:
+            raise _quote_error(piece, quote, line)
+        table, lines, line = _parse(piece.rstrip(b"\n") + b"\n" if is_last else piece, header, line)
+        cells = [column.combine_chunks() for column in table.columns]
+        empty = _empty_rows(cells, list(places.values()))
+        if empty.any():
+            if len(cells) <= max(scores, 1):
+                blank_lines += int(empty.sum())
+                first_blank = first_blank or int(lines[empty.argmax()])
+            keep = pc.cast(_as_arrow(~empty), pa.bool_())
+            cells, lines = [column.filter(keep) for column in cells], lines[~empty]
+        rows += lines.size
+        if is_last and blank_lines > max(HARMLESS_EMPTY_ROWS, rows // 1000):
+            raise InputError(
+                f"line {first_blank:,}: {blank_lines:,} empty rows in a file of scores alone "
+                "could be missing scores or nothing: write NaN in them, or remove them"
+            )
+        if lines.size:
+            if is_last:
+                _refuse_totals(cells, lines[-1])
+            yield Block({name: cells[place] for name, place in places.items()}, lines)
+
+
+def _find_header(text: str, wanted: Sequence[str]) -> Header:
+    """The widest of the first lines that names the columns. A title may name one too."""
+    if not text.strip():
+        raise InputError("is empty")
+    if "\0" in text[:20]:
+        raise InputError("is not a table of UTF-8 text: save it as CSV, or give --encoding")
+    lines = text.split("\n", HEADER_LINES)[:HEADER_LINES]
+    names = set(map(normalised, wanted))
+
+    def readings(separators: str, lines_to_try: Iterator[tuple[int, str]]) -> Iterator[Header]:
+        for (number, line), separator in itertools.product(lines_to_try, separators):
+            try:
+                [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True)
+            except csv.Error:
+                continue
+            cells = [cell.strip() for cell in cells]
+            yield Header(cells, separator if len(cells) > 1 else NO_SEPARATOR, number)
+
+    def merit(header: Header) -> tuple[int, int]:
+        return len(names & set(map(normalised, header.names))), sum(map(bool, header.names))
+
+    likely = [
+        (number, line)
+        for number, line in enumerate(lines, start=1)
+        if any(name.replace('"', '""') in normalised(line) for name in names)
+    ]
+    for separators in (SEPARATORS, " "):
+        best = max(readings(separators, iter(likely)), key=merit, default=None)
+        if best and merit(best)[0]:
+            return best
+    # No line will do. The widest one gives the error its list of columns.
+    return max(readings(SEPARATORS, enumerate(lines, 1)), key=merit, default=Header([], ",", 1))
+
+
+def _whole_rows(file: TextIO, text: str, separator: str) -> Iterator[tuple[bytes, bool]]:
+    """Pieces that end where a row ends, and whether each is the last."""
+    held = text.encode()
+    while more := file.read(PIECE).encode():
+        end = held.rfind(b"\n") + 1
+        if (quoted_row := _open_quote(held[:end], separator)) is not None:
+            end = quoted_row
+        if len(held) - end > PIECE:
+            raise InputError(f"has a row, or an unclosed quotation, of more than {PIECE:,} bytes")
+        if end:
+            yield held[:end], False
+        held = held[end:] + more
+    if held.strip():
+        yield held, True
+
+
+def _open_quote(piece: bytes, separator: str) -> int | None:
+    """Where the row starts whose quoted cell runs past the end, if one does."""
+    odd = b'"' in piece and piece.count(b'"') % 2
+    return _badly_quoted(piece, separator) if odd else None
+
+
+def _badly_quoted(piece: bytes, separator: str) -> int | None:
+    """Where the first row starts with a quotation that spans lines and does not end its cell."""
+    mark = re.escape(separator).encode()
+    rest = b"[^%b\n]*+" % mark
+    cell = b'(?:"(?:[^"\n]|"")*+"%b|"(?:[^"]|"")*+" *|(?!")%b)' % (rest, rest)
+    rows = re.match(b"(?:%b(?:%b%b)*+(?:\n|\\Z))*+" % (cell, mark, cell), piece)
+    return rows.end() if rows and rows.end() < len(piece) else None
+
+
+def _parse(piece: bytes, header: Header, first_line: int) -> tuple[pa.Table, np.ndarray, int]:
+    """Every cell as text, each row's line, and the next piece's first line."""
+    skipped: list[arrow_csv.InvalidRow] = []
+    refused: list[arrow_csv.InvalidRow] = []
+
+    def on_odd_row(row: arrow_csv.InvalidRow) -> str:
+        (skipped if NO_ROW.fullmatch(row.text) else refused).append(row)
+        return "error" if refused else "skip"
+
+    names = [str(i) for i in range(len(header.names))]
+    try:
+        table = arrow_csv.read_csv(
+            pa.py_buffer(piece),
+            arrow_csv.ReadOptions(use_threads=False, block_size=len(piece) + 1, column_names=names),
+            arrow_csv.ParseOptions(
+                delimiter=header.separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=on_odd_row,
+            ),
+            arrow_csv.ConvertOptions(
+                check_utf8=False,
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                quoted_strings_can_be_null=False,
+            ),
+        )
+    except pa.ArrowInvalid as error:
+        if not refused:
+            raise InputError(f"after line {first_line - 1:,}: {error}") from None
+        row = refused[0]
+        line = first_line + row.number - 1
+        if b'"' in piece:  # earlier rows may span several lines
+            line = first_line + piece.count(
+                b"\n", 0, (b"\n" + piece).find(f"\n{row.text}\n".encode())
+            )
+        raise InputError(
+            f"line {line:,} has {row.actual_columns} cells, but the header "
+            f"on line {header.line} has {row.expected_columns}: {row.text[:80]!r}"
+        ) from None
+    heights = np.ones(table.num_rows + len(skipped), np.int64)
+    kept = np.delete(np.arange(heights.size), [row.number - 1 for row in skipped])
+    if b'"' in piece and piece.count(b"\n") > heights.size:
+        if (quote := _badly_quoted(piece, header.separator)) is not None:
+            raise _quote_error(piece, quote, first_line)
+        for column in table.columns:
+            text = pc.coalesce(column.combine_chunks(), "")
+            heights[kept] += np.from_dlpack(pc.count_substring(text, "\n"))
+    starts = first_line + heights.cumsum() - heights
+    return table, starts[kept], first_line + int(heights.sum())
+
+
+def _quote_error(piece: bytes, place: int, first_line: int) -> InputError:
+    line = first_line + piece.count(b"\n", 0, place)
+    return InputError(f"line {line:,}: a quotation mark is never closed at the end of a cell")
+
+
+def _empty_rows(cells: list[pa.Array], wanted: list[int]) -> Booleans:
+    """Rows with nothing in any cell. In a single column, "" is how pandas writes NaN."""
+    empty = np.ones(len(cells[0]), bool)
+    for column in [*(cells[place] for place in wanted), *cells]:
+        blank = pc.ascii_is_space(column)
+        if len(cells) > 1:
+            blank = pc.or_(blank, pc.invert(pc.cast(pc.binary_length(column), pa.bool_())))
+        empty &= booleans(pc.or_kleene(column.is_null(), blank))
+        if not empty.any():
+            break
+    return empty
+
+
+def _as_arrow(flags: Booleans) -> pa.Array:
+    return pa.Array.from_buffers(pa.uint8(), flags.size, [None, pa.py_buffer(flags.view("u1"))])
+
+
+def _refuse_totals(cells: list[pa.Array], line: int) -> None:
+    """A spreadsheet's last row of totals would pass for a row of data."""
+    column = next((column for column in cells if column[-1].as_py()), cells[0])
+    word = column[-1].as_py() or ""
+    if normalised(word).rstrip(":") in TOTALS and column.to_pylist().count(word) == 1:
+        raise InputError(f"line {line:,} looks like a row of totals ({word!r}): remove it")

@@ -1,0 +1,89 @@
+"""The one style of all figures."""
+
+import io
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which stay distinct under colour blindness. Shapes differ too.
+BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+PURPLE, SKY, GREY = "#CC79A7", "#56B4E9", "#666666"
+COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, "black")
+MARKERS = "os^DvPX"
+BELOW: Any = "outside lower center"
+WIDTH = 7.2  # inches: the width of a page's text
+
+matplotlib.rcParams.update(
+    {
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 9,
+        "figure.labelsize": 9,
+        "figure.titlesize": 8,
+        "font.size": 8.5,
+        "legend.frameon": False,
+        "lines.linewidth": 1.3,
+        "lines.markersize": 4.5,
+        "pdf.fonttype": 42,
+        "savefig.dpi": 300,
+        "svg.fonttype": "none",  # the browser sets the text, in any script
+        "svg.hashsalt": "falldown",
+        "text.parse_math": False,  # a $ in a user's name is a dollar sign
+    }
+)
+
+
+class Plot(Figure):
+    """A figure whose files are the same on every run."""
+
+    def save(self, path: Path) -> None:
+        self.savefig(path, metadata={"CreationDate": None} if path.suffix == ".pdf" else None)
+        self.set_layout_engine("none")  # the next format can keep this layout
+
+    def svg(self) -> str:
+        text = io.StringIO()
+        self.savefig(
+            text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Type", "Format"))
+        )
+        return text.getvalue()[text.getvalue().index("<svg") :]
+
+    def legend_below(self, axes: Any, columns: int = 4) -> None:
+        """One legend for the labels in any of the panels."""
+        entries: dict[str, Any] = {}
+        for panel in np.ravel(axes):
+            handles, labels = panel.get_legend_handles_labels()
+            entries.update(zip(labels, handles, strict=True))
+        self.legend(entries.values(), entries.keys(), loc=BELOW, ncols=columns)
+
+
+def new_plot(
+    height: float, rows: int = 1, columns: int = 1, *, note: str = "", **options: Any
+) -> tuple[Plot, Any]:
+    """A figure and its panels, as a flat array. The note says what was fitted or substituted."""
+    figure = Plot(figsize=(WIDTH, height), layout="constrained")
+    if note:
+        figure.suptitle(note, x=0.99, ha="right", color=GREY, style="italic")
+    return figure, figure.subplots(rows, columns, squeeze=False, **options).ravel()
+
+
+def panels(
+    count: int, row_height: float, *, most_columns: int = 3, **options: Any
+) -> tuple[Plot, Any]:
+    """A grid with exactly `count` panels."""
+    columns = min(count, most_columns)
+    rows = -(-count // columns)
+    figure, axes = new_plot(row_height * rows + 0.7, rows, columns, **options)
+    for spare in axes[count:]:
+        spare.remove()
+    return figure, axes[:count]
+
+
+def line_styles(names: Any) -> dict[Any, dict[str, Any]]:
+    """A colour, a shape and a label for each distinct name, in order."""
+    styles = zip(dict.fromkeys(names), cycle(COLOURS), cycle(MARKERS))
+    return {name: {"color": c, "marker": m, "label": str(name)} for name, c, m in styles}

@@ -1,0 +1,1 @@
+"""Joins the monitoring method to its files and to scikit-learn."""

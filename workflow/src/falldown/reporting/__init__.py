@@ -1,1 +1,0 @@
-"""Figures, printed tables, claims and pages, all made from tidy tables."""

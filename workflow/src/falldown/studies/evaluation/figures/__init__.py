@@ -1,0 +1,1 @@
+"""The evaluation study's figures and printed tables."""

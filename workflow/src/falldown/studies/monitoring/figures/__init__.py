@@ -1,0 +1,1 @@
+"""The monitoring study's figures and printed tables."""

@@ -1,0 +1,112 @@
+"""Figure 1.2, Tables 1.2 and 1.3, and the threshold analysis."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import PercentFormatter
+
+from falldown.errors import listed
+from falldown.plots.formats import number, percent
+from falldown.plots.style import BLUE, GREEN, VERMILION, Plot, new_plot
+from falldown.studies.monitoring.cell_analysis import square
+from falldown.studies.report.caveats import OTHER_GAMES
+from falldown.studies.report.tables import Printed, fixed
+
+MOST_LABELLED_SETS = 12
+
+
+def draw(*, cells: pd.DataFrame, published: pd.DataFrame, thresholds: pd.DataFrame) -> dict:
+    guessed = cells.test[cells.test_roles_from != "config"].unique()
+    roles = f" Roles go by mean depth in {listed(guessed)}." if len(guessed) else ""
+
+    def table(caption: str, column: str, show: Callable) -> Printed:
+        layout = square(cells, column).map(show).reset_index(names="Trained on")
+        return Printed(f"{caption} Rows train, columns test. {OTHER_GAMES}{roles}", layout)
+
+    stretch = 2 if cells.ks_sas.max() > 0.25 else 4
+    alone, [panel] = new_plot(3.6, note=OTHER_GAMES)
+    _sorted_by_accuracy(panel, cells, stretch)
+    alone.legend_below(panel)
+    beside, axes = new_plot(3.4, 1, 2, note=OTHER_GAMES, sharey=True)
+    _sorted_by_accuracy(axes[0], published, stretch)
+    _sorted_by_accuracy(axes[1], cells, stretch)
+    axes[0].set_title("Redrawn from the printed tables (no p-values)")
+    axes[1].set(title="Ours", ylabel="")
+    beside.legend_below(axes)
+    return {
+        "figure_1_2": alone,
+        "figure_1_2_beside_printed": beside,
+        "heat_maps": _heat_maps(cells),
+        "threshold_analysis": _threshold_plot(thresholds),
+        "table_1_2": table("Table 1.2: accuracy.", "accuracy", partial(percent, decimals=2)),
+        "table_1_3": table("Table 1.3: KS on SAS's scale.", "ks_sas", fixed(4)),
+        "table_wilcoxon": table("Wilcoxon p-values.", "wilcoxon_p", partial(number, digits=2)),
+        "thresholds": _threshold_table(thresholds),
+    }
+
+
+def _sorted_by_accuracy(panel: Any, cells: pd.DataFrame, stretch: int) -> None:
+    """All three share the scale from 0 to 1, KS being stretched onto the right-hand axis."""
+    cells = cells.sort_values("accuracy", ascending=False, kind="stable")
+    place = np.arange(1, len(cells) + 1)
+    panel.plot(place, cells.accuracy, "o-", color=BLUE, markersize=2.5, label="accuracy")
+    ks = {"color": VERMILION, "markersize": 2.5, "linewidth": 0.8, "label": "KS (right axis)"}
+    panel.plot(place, stretch * cells.ks_sas, "s-", **ks)
+    if "wilcoxon_p" in cells:
+        panel.plot(place, cells.wilcoxon_p, "x", color=GREEN, label="Wilcoxon p-value")
+    panel.set(xlabel="experiments, by falling accuracy", ylabel="accuracy and p-value")
+    panel.set_ylim(-0.03, 1.04)
+    right = panel.secondary_yaxis("right", functions=(lambda y: y / stretch, lambda y: y * stretch))
+    right.set_ylabel("KS, on SAS's scale", color=VERMILION)
+
+
+def _heat_maps(cells: pd.DataFrame) -> Plot:
+    figure, axes = new_plot(4.3, 1, 2, note=OTHER_GAMES, sharey=True)
+    maps = (
+        ("Table 1.2: accuracy, %", 100 * square(cells, "accuracy"), "cividis", "{:.0f}"),
+        ("Table 1.3: KS, on SAS's scale", square(cells, "ks_sas"), "cividis_r", "{:.2f}"),
+    )
+    for panel, (title, layout, colours, pattern) in zip(axes, maps, strict=True):
+        image = panel.imshow(layout, cmap=colours, aspect="auto")
+        panel.set(title=title, xlabel="applied to")
+        if len(layout) > MOST_LABELLED_SETS:
+            figure.colorbar(image, ax=panel, location="bottom")
+            continue
+        places = range(len(layout))
+        panel.set_xticks(places, layout.columns, rotation=60, ha="right", rotation_mode="anchor")
+        panel.set_yticks(places, layout.index)
+        for (row, column), value in np.ndenumerate(layout):
+            ink = "black" if image.cmap(image.norm(value))[1] > 0.5 else "white"
+            text = pattern.format(value).removeprefix("0")
+            panel.text(column, row, text, ha="center", va="center", color=ink, fontsize=7.5)
+    axes[0].set_ylabel("trained on")
+    return figure
+
+
+def _threshold_plot(thresholds: pd.DataFrame) -> Plot:
+    figure, axes = new_plot(2.9, 1, 2, note=OTHER_GAMES, sharey=True)
+    for panel, source in zip(axes, ("printed", "ours"), strict=True):
+        part = thresholds[thresholds.source == source]
+        panel.plot(part.threshold, part.falls_caught / part.falls, color=BLUE, label="falls caught")
+        false = part.false_alarms / part.healthy
+        panel.plot(part.threshold, false, "--", color=VERMILION, label="false alarms")
+        counts = f"{part.falls.iloc[0]} fallen and {part.healthy.iloc[0]} healthy cells"
+        panel.set(title=f"{source.capitalize()}: {counts}", xlabel="threshold on KS (SAS's scale)")
+    axes[0].yaxis.set_major_formatter(PercentFormatter(1))
+    figure.legend_below(axes)
+    return figure
+
+
+def _threshold_table(thresholds: pd.DataFrame) -> Printed:
+    shown = thresholds[
+        (thresholds.threshold * 1000).round().isin([10, 20, 25, 40, 45, 61, 90, 150])
+    ]
+    table = {"Threshold": list(map(fixed(3), shown.threshold.unique()))}
+    for source, part in shown.groupby("source"):
+        rows = list(part.itertuples())
+        table[f"Falls caught, {source}"] = [f"{r.falls_caught} of {r.falls}" for r in rows]
+        table[f"False alarms, {source}"] = [f"{r.false_alarms} of {r.healthy}" for r in rows]
+    return Printed(f"What a threshold on KS catches. {OTHER_GAMES}", pd.DataFrame(table))

@@ -1,0 +1,150 @@
+"""Merge a user's settings into the defaults, and refuse what cannot work."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError
+
+from falldown.errors import InputError, listed, naming
+from falldown.studies.data.catalogue import CATALOGUE
+
+Config = dict[str, Any]
+
+
+def load_config(root: Path, given: Mapping[str, Any]) -> Config:
+    defaults, schema = (
+        yaml.safe_load((root / name).read_text(encoding="utf-8"))
+        for name in ("config/config.yaml", "workflow/schemas/config.schema.yaml")
+    )
+    config = _typed(_merged(defaults, given), schema)
+    problems = list(map(_explained, Draft202012Validator(schema).iter_errors(config)))
+    if problems := problems or list(_contradictions(config, root)):
+        raise InputError("\n".join(f"config key {key}: {problem}" for key, problem in problems))
+    for section, key in _classifier_lists():
+        for index, entry in enumerate(config[section][key]):
+            if entry not in defaults[section][key]:
+                from falldown.studies.classifiers import check_classifier  # slow to import
+
+                with naming(f"config key {section}.{key}.{index}"):
+                    check_classifier(entry, needs_probabilities=section != "evaluation")
+    return config
+
+
+def locate(root: Path, path: str) -> Path:
+    """A file in the working directory or, failing that, one that comes with the workflow."""
+    given = Path(path).expanduser()
+    return given if given.exists() or not (root / given).exists() else root / given
+
+
+def _classifier_lists() -> list[tuple[str, str]]:
+    sections = ("prose", "evaluation", "drift")
+    return [
+        *((section, "classifiers") for section in sections),
+        ("evaluation", "extra_classifiers"),
+    ]
+
+
+def _merged(default: Any, given: Any) -> Any:
+    """Mappings merge key by key. Anything else, lists too, is replaced whole."""
+    if not (isinstance(default, Mapping) and isinstance(given, Mapping)):
+        return given
+    return {**default, **{key: _merged(default.get(key), value) for key, value in given.items()}}
+
+
+def _typed(value: Any, schema: Mapping[str, Any]) -> Any:
+    """Give values their schema's type: `--config` makes all text, and YAML reads 1e-3 as text."""
+    if isinstance(value, Mapping):
+        known = schema.get("properties", {})
+        return {key: _typed(item, known.get(key, {})) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item, schema.get("items", {})) for item in value]
+    kind = schema.get("type", "")
+    if isinstance(value, str) and "string" not in kind:
+        words = {"true": True, "false": False, "null": None}
+        if re.fullmatch(r"-?\d+", value):
+            return int(value)
+        if not re.fullmatch(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", value):
+            return words.get(value.lower(), value)
+        value = float(value)
+    if isinstance(value, float) and value != value:
+        return "nan"  # passes every bound as a number
+    if isinstance(value, float) and "integer" in kind and value.is_integer():
+        return int(value)
+    return value
+
+
+def _explained(error: ValidationError) -> tuple[str, str]:
+    path = list(map(str, error.absolute_path))
+    schema: Any = error.schema
+    instance: Any = error.instance
+    if error.validator == "additionalProperties":
+        known = list(schema["properties"])
+        unknown = str(next(key for key in instance if key not in known))
+        close = difflib.get_close_matches(unknown, known, n=1)
+        hint = f"did you mean {close[0]!r}?" if close else f"the keys here are {listed(known)}"
+        return ".".join([*path, unknown]), f"no such key; {hint}"
+    message = schema["description"] if error.validator == "pattern" else error.message
+    if error.validator_value == "string":
+        message += ": put it in quotes"
+    return ".".join(path), message
+
+
+def _repeated(names: Sequence[object]) -> list[object]:
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def _contradictions(config: Config, root: Path) -> Iterator[tuple[str, str]]:
+    """What a schema cannot say."""
+    robocup, evaluation = config["robocup"], config["evaluation"]
+
+    def names(*lists: Sequence[Mapping[str, Any]]) -> list[str]:
+        return [entry["name"] for entries in lists for entry in entries]
+
+    unique: dict[str, Sequence[object]] = {
+        "robocup.games": names(robocup["games"]),
+        "robocup.roles": [entry["team"] for entry in robocup["roles"]],
+        "robocup.variants": [
+            "default",
+            *names(robocup["variants"], config["prose"]["classifiers"]),
+        ],
+        "evaluation.extra_data_sets": [*CATALOGUE, *names(evaluation["extra_data_sets"])],
+        "evaluation.classifiers": [
+            *("random", "perfect"),
+            *names(evaluation["classifiers"], evaluation["extra_classifiers"]),
+        ],
+        "drift.classifiers": names(config["drift"]["classifiers"]),
+    }
+    for index, entry in enumerate(robocup["roles"]):
+        shirts = [*entry["defenders"], *entry["midfielders"], *entry["attackers"]]
+        unique[f"robocup.roles.{index}"] = shirts
+    for key, values in unique.items():
+        if repeated := _repeated(values):
+            yield key, f"{listed(repeated)} is taken already"
+
+    files = {f"robocup.games.{i}.log": game["log"] for i, game in enumerate(robocup["games"])}
+    for index, entry in enumerate(evaluation["extra_data_sets"]):
+        for key in entry.keys() & {"file", "test_file"}:
+            files[f"evaluation.extra_data_sets.{index}.{key}"] = entry[key]
+    for key, path in files.items():
+        if not locate(root, path).is_file():
+            yield key, f"there is no file {path!r}"
+
+    if sum(robocup["formation"]) != 10:
+        yield "robocup.formation", "must add up to the ten outfield players"
+    for index, variant in enumerate(robocup["variants"]):
+        if not {*robocup["attributes"], *variant.get("with", [])} - {*variant.get("without", [])}:
+            yield f"robocup.variants.{index}.without", "leaves no attributes"
+    if not evaluation["data_sets"] and not evaluation["extra_data_sets"]:
+        yield "evaluation.data_sets", "there must be a data set, here or in extra_data_sets"
+    if 2 * max(evaluation["coverage"]["minority_rows"]) > evaluation["coverage"]["rows"]:
+        yield "evaluation.coverage.minority_rows", "must be at most half of coverage.rows"
+    if evaluation["folds"] > evaluation["coverage"]["rows"]:
+        yield "evaluation.coverage.rows", "must be at least evaluation.folds"
+    unpackaged = [name for name in evaluation["data_sets"] if not CATALOGUE[name].packaged]
+    if unpackaged and evaluation["uci_source"] == "package":
+        yield "evaluation.uci_source", f"no package has {listed(unpackaged)}: say uci, or a folder"

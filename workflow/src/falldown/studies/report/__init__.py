@@ -1,0 +1,1 @@
+"""Verdicts on the claims, tables for people, and the report."""

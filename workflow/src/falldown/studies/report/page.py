@@ -1,0 +1,50 @@
+"""The report: one self-contained page, made from the tables and figures on disk."""
+
+import platform
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from falldown.plots.html import template
+from falldown.studies.pipeline.fingerprint import checksums, library_versions
+from falldown.studies.report.claims import VERDICTS
+from falldown.studies.report.evidence import Evidence
+from falldown.studies.report.sections import section
+
+
+def run(
+    *,
+    claims: pd.DataFrame,
+    text_files: Sequence[Path],
+    deviation_files: Sequence[Path],
+    game_files: Sequence[Path],
+    table_files: Sequence[Path],
+    table_paths: Sequence[str],
+    shown_files: Sequence[Path],
+    shown_paths: Sequence[str],
+    studies: Sequence[str],
+    config: Mapping[str, Any],
+) -> dict[str, str]:
+    """`text_files` are the templates and captions. Each is found again where it is needed."""
+    tables = Evidence(table_paths, table_files)
+    shown = dict(zip(shown_paths, shown_files, strict=True))
+    page = template(Path(__file__).with_name("report.html")).render(
+        claims=claims,
+        verdicts=VERDICTS,
+        tables=tables,
+        sections=[section(study, shown, tables, config) for study in studies],
+        deviations=_bullets(deviation_files[0].read_text(encoding="utf-8")),
+        config_text=yaml.safe_dump(config, sort_keys=False, default_flow_style=None),
+        checksums=zip(game_files, checksums(game_files), strict=True),
+        versions={"Python": platform.python_version()} | library_versions(),
+    )
+    return {"report": page}
+
+
+def _bullets(markdown: str) -> list[str]:
+    items = re.findall(r"^- (.+(?:\n  .+)*)", markdown, re.MULTILINE)
+    return [" ".join(item.replace("`", "").split()) for item in items]

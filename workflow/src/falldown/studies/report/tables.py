@@ -1,0 +1,84 @@
+"""Tables for people, as Markdown or LaTeX."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from tabulate import tabulate
+
+from falldown.plots.formats import number
+
+MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>|&~$]|(?<!\w)_|_(?!\w)")
+LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Printed:
+    """Cells that are formatted already, under a caption."""
+
+    caption: str
+    cells: pd.DataFrame
+
+    def save(self, path: Path) -> None:
+        text = self.latex() if path.suffix == ".tex" else self.markdown()
+        path.write_text(text, encoding="utf-8")
+
+    def markdown(self) -> str:
+        def escaped(text: str) -> str:
+            return MARKDOWN_SPECIALS.sub(r"\\\g<0>", text)
+
+        return f"{escaped(self.caption)}\n\n{self._body(escaped, 'pipe')}\n"
+
+    def latex(self) -> str:
+        def escaped(text: str) -> str:
+            return text.translate(str.maketrans(LATEX))
+
+        caption, body = escaped(self.caption), self._body(escaped, "latex_raw")
+        return f"\\begin{{table}}\n\\centering\n\\caption{{{caption}}}\n{body}\n\\end{{table}}\n"
+
+    def _body(self, escaped: Callable[[str], str], kind: str) -> str:
+        header, *rows = (
+            [escaped(" ".join(str(cell).split())) for cell in row]
+            for row in [self.cells.columns, *self.cells.itertuples(index=False)]
+        )
+        return tabulate(rows, header, tablefmt=kind, disable_numparse=True)
+
+
+def read_markdown(path: Path) -> Printed:
+    """The reverse of `Printed.markdown`, so that the report shows the very tables on disk."""
+    caption, _, header, _, *rows = path.read_text(encoding="utf-8").splitlines()
+
+    def plain(text: str) -> str:
+        return re.sub(r"\\(.)", r"\1", text.strip())
+
+    def cells(line: str) -> list[str]:
+        return list(map(plain, re.findall(r"((?:\\.|[^|\\])*)\|", line[1:])))
+
+    return Printed(plain(caption), pd.DataFrame(map(cells, rows), columns=cells(header)))
+
+
+def with_range(values: pd.Series, show: Callable[[float], str] = lambda v: number(v, 3)) -> str:
+    """The mean and, where they differ, the lowest and the highest."""
+    values = values.astype(float)
+    mean, low, high = map(show, (values.mean(), values.min(), values.max()))
+    return mean if low == high else f"{mean} ({low} to {high})"
+
+
+def fixed(decimals: int) -> Callable[[float], str]:
+    return lambda value: f"{value:.{decimals}f}" if abs(value) < float("inf") else number(value)
+
+
+def formatted(table: pd.DataFrame, columns: Mapping[str, tuple[str, Any]]) -> pd.DataFrame:
+    """Choose columns, each with its heading and its format."""
+    return pd.DataFrame({title: table[key].map(show) for key, (title, show) in columns.items()})
