@@ -85,3 +85,13 @@ def blocks(page, language):
 def run_as_written(folder, command):
     assert command.startswith("./run snakemake ")
     snakemake(folder, *shlex.split(command)[2:])
+
+
+def write_team(folder, team, game, roles, places):
+    """A file of game rows with a single attribute, as the workflow stores them."""
+    path = folder / f"{team}-{game}.npz"
+    about = {"team_name": team, "game_name": game, "roles_from": "config", "log": ""}
+    np.savez(
+        path, **about, roles=roles, frames=np.arange(roles.size), position=np.float32([places])
+    )
+    return path

@@ -14,6 +14,7 @@ from packaging.utils import canonicalize_name
 import falldown
 from conftest import ROOT
 from falldown.studies.pipeline import fingerprint
+from mutants import EDITS
 
 MODULES = [
     ".".join(path.relative_to(fingerprint.PACKAGE.parent).with_suffix("").parts).removesuffix(
@@ -69,6 +70,11 @@ def test_every_public_name_is_documented(name):
         assert [p for p in inspect.signature(public).parameters if p not in described] == []
     elif not issubclass(public, Exception):
         assert re.search("^(Parameters|Attributes)$", text, re.MULTILINE)
+
+
+def test_every_deliberate_mistake_still_has_its_place():
+    studies = fingerprint.PACKAGE / "studies"
+    assert [edit for edit in EDITS if edit[1] not in (studies / edit[0]).read_text()] == []
 
 
 def test_all_that_is_imported_is_declared():
