@@ -9,6 +9,7 @@ synthetic:
   separations: [1.18, 0.78, 0.26, -0.23] # fitted to the accuracies of Table 1.1
   tree: { max_depth: 6, min_samples_leaf: 10 }
   seeds: 30
+  specifications: { depths: [4, 6, 8], leaves: [10, 50], seeds: 10 }
 
 robocup:
   games:
@@ -16,6 +17,10 @@ robocup:
     - { name: G2, log: data/robocup/G2-UvA_Trilearn-vs-WrightEagleBASE.rcg.xz }
     - { name: G3, log: data/robocup/G3-WrightEagleBASE-vs-Brainstormers05.rcg.xz }
     - { name: G4, log: data/robocup/G4-HELIOS_base-vs-UvA_Trilearn.rcg.xz }
+  extra_games: []
+  held_out_games:
+    - { name: G5, log: data/robocup/G5-HELIOS_base-vs-WrightEagleBASE.rcg.xz }
+    - { name: G6, log: data/robocup/G6-UvA_Trilearn-vs-Brainstormers05.rcg.xz }
   roles:
     - { team: HELIOS_base, defenders: [2, 3, 4, 5], midfielders: [6, 7, 8], attackers: [9, 10, 11] }
     - { team: UvA_Trilearn, defenders: [2, 3, 4, 5], midfielders: [6, 7, 8], attackers: [9, 10, 11] }
@@ -27,14 +32,14 @@ robocup:
   midfielders: offensive
   tree: { max_depth: 6, min_samples_leaf: 50 }
   fallen_below: 0.9
-  variants:
-    - { name: raw attributes, without: [team] }
-    - { name: with shirt number, with: [shirt] }
-    - { name: recent actions, without: [actions], with: [recent_actions] }
-    - { name: midfielders defensive, midfielders: defensive }
-    - { name: midfielders left out, midfielders: left out }
-    - { name: depth 3, tree: { max_depth: 3, min_samples_leaf: 50 } }
-    - { name: depth 12, tree: { max_depth: 12, min_samples_leaf: 5 } }
+  variants: []
+  specifications:
+    frames: 350
+    counters: [cumulative, recent, none]
+    team_attributes: [with, without]
+    shirt_number: [with, without]
+    midfielders: [offensive, defensive, left out]
+    depths: [3, 6, 10, null]
 
 prose:
   seeds: 10
@@ -60,6 +65,11 @@ evaluation:
     - { name: forest, class: sklearn.ensemble.RandomForestClassifier, params: { n_estimators: 10, criterion: entropy, max_features: log2 } }
     - { name: naive_bayes, class: falldown.studies.weka.NaiveBayes, encode: false }
   extra_classifiers: []
+  specifications:
+    forests: [{ trees: 10, seeds: 10 }, { trees: 100, seeds: 2 }]
+    attributes_tried: [log2, log2 + 1]
+    ties: [one point, through ties, broken at random]
+    aved: [signed, absolute]
   coverage:
     rows: 1000
     minority_rows: [500, 100, 30, 20, 14, 10, 5]

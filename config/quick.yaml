@@ -1,10 +1,11 @@
 # A small run of everything, for tests and classes. Its verdicts are not the replication's.
-synthetic: { seeds: 3 }
+synthetic: { seeds: 3, specifications: { leaves: [10], seeds: 2 } }
 robocup:
   frame_step: 40
   tree: { min_samples_leaf: 10 }
   variants:
     - { name: raw attributes, without: [team] }
+  specifications: { frames: 60, team_attributes: [with], shirt_number: [without], midfielders: [offensive], depths: [6, null] }
 prose:
   seeds: 1
   training_rows: 1000
@@ -15,6 +16,7 @@ evaluation:
   folds: 3
   band_resamples: 100
   data_sets: [hypothyroid, spectf]
+  specifications: { forests: [{ trees: 10, seeds: 2 }] }
   coverage: { minority_rows: [500, 14], repeats: 50, band_repeats: 20, band_resamples: 50 }
 drift:
   games: 2

@@ -19,7 +19,16 @@ try:
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
-GAMES = {game["name"]: game for game in config["robocup"]["games"]}
+GAMES = {game["name"]: game for key in ("games", "extra_games") for game in config["robocup"][key]}
+# A game that has joined the others is held out no longer.
+HELD_OUT = {
+    game["name"]: game
+    for game in config["robocup"]["held_out_games"]
+    if not any(
+        game["name"] == seen["name"] or game["log"] == seen["log"] for seen in GAMES.values()
+    )
+}
+ALL_GAMES = GAMES | HELD_OUT
 OWN_DATA = {entry["name"]: entry for entry in config["evaluation"]["extra_data_sets"]}
 DOWNLOADS = "results/evaluation/downloads"
 # `tables`, `figures` and `printed` note their files here, for the claims and the report.
@@ -94,7 +103,18 @@ def row_files(games):
 
 
 def game_log(wildcards):
-    return [bundled(GAMES[wildcards.game]["log"])]
+    return [bundled(ALL_GAMES[wildcards.game]["log"])]
+
+
+def data_source(wildcards):
+    """The settings that say where a data set is."""
+    name = wildcards.data_set
+    return {
+        "name": name,
+        "own": OWN_DATA.get(name),
+        "downloads": DOWNLOADS,
+        **pick("evaluation", "uci_source"),
+    }
 
 
 def own_files(wildcards):

@@ -1,9 +1,19 @@
 # Japkowicz, "Revising our Evaluation Practices in Machine Learning".
 
 CLASSIFIERS = config["evaluation"]["classifiers"] + config["evaluation"]["extra_classifiers"]
-DATA_SETS = [*config["evaluation"]["data_sets"], *OWN_DATA]
-if "spectf" in DATA_SETS:
-    DATA_SETS.append("spectf2006")
+CURRENT_SETS = [*config["evaluation"]["data_sets"], *OWN_DATA]
+DATA_SETS = CURRENT_SETS + ["spectf2006"] * ("spectf" in config["evaluation"]["data_sets"])
+CHOICES = config["evaluation"]["specifications"]
+# Only a forest of scikit-learn's has these choices. It runs for no more seeds than its rivals.
+FOREST = [
+    c
+    for c in CLASSIFIERS
+    if c["name"] == "forest" and c["class"].endswith(".RandomForestClassifier")
+]
+FOREST_SIZES = [
+    size | {"seeds": min(size["seeds"], config["evaluation"]["seeds"])}
+    for size in CHOICES["forests"]
+]
 
 
 # Every classifier's scores on one data set, for each seed.
@@ -19,12 +29,10 @@ use rule step as score_data_set with:
     params:
         step=lambda wildcards: call(
             "evaluation.scoring:run",
-            name=wildcards.data_set,
-            own=OWN_DATA.get(wildcards.data_set),
-            downloads=DOWNLOADS,
+            **data_source(wildcards),
             classifiers=CLASSIFIERS,
             seed=config["seed"],
-            **pick("evaluation", "uci_source seeds folds"),
+            **pick("evaluation", "seeds folds"),
         ),
         checksums=lambda wildcards: checksums(own_files(wildcards)),
 
@@ -62,6 +70,78 @@ use rule step as draw_evaluation with:
         "results/logs/evaluation/draw.log",
     params:
         step=call("evaluation.figures.comparison:draw"),
+
+
+# Forests of each size, trying each number of attributes at a split.
+use rule step as score_forests with:
+    input:
+        own_files=own_files,
+    output:
+        "results/evaluation/scores/{data_set}/forests.parquet",
+    log:
+        "results/logs/evaluation/forests/{data_set}.log",
+    priority: 1
+    params:
+        step=lambda wildcards: call(
+            "evaluation.scoring:forests",
+            **data_source(wildcards),
+            forest=FOREST[0],
+            sizes=FOREST_SIZES,
+            attributes=CHOICES["attributes_tried"],
+            seed=config["seed"],
+            **pick("evaluation", "folds"),
+        ),
+        checksums=lambda wildcards: checksums(own_files(wildcards)),
+
+
+# The comparison under every combination of the choices that the talk leaves unsaid.
+use rule step as evaluation_specifications with:
+    input:
+        forest_files=expand(
+            rules.score_forests.output, data_set=CURRENT_SETS if FOREST and FOREST_SIZES else []
+        ),
+        measures=[rules.measures.output.confident_roc, rules.measures.output.baselines],
+        data_sets=rules.measures.output.data_sets,
+    output:
+        **tables("evaluation", "specifications specification_measures"),
+    log:
+        "results/logs/evaluation/specifications.log",
+    params:
+        step=call(
+            "evaluation.specifications:run",
+            seed=config["seed"],
+            ties=CHOICES["ties"],
+            aved=CHOICES["aved"],
+            **pick("evaluation", "confidence prevalence"),
+        ),
+
+
+# CAUC of simulated classifiers, beside our formula for it.
+use rule step as cauc_formula with:
+    output:
+        **tables("evaluation", "cauc_simulation"),
+    log:
+        "results/logs/evaluation/cauc_formula.log",
+    params:
+        step=call(
+            "evaluation.cauc_formula:run", seed=config["seed"], **pick("evaluation", "confidence")
+        ),
+
+
+# What the claims depend on, and what CAUC measures.
+use rule step as draw_evaluation_choices with:
+    input:
+        **rules.cauc_formula.output,
+        specifications=rules.evaluation_specifications.output.specifications,
+        measures=rules.measures.output.confident_roc,
+        data_sets=rules.measures.output.data_sets,
+    output:
+        figures("evaluation", "claims_by_specification what_cauc_measures"),
+        printed("evaluation", "choices"),
+    log:
+        "results/logs/evaluation/draw_choices.log",
+    params:
+        step=call("evaluation.figures.explanations:draw"),
 
 
 # The counterexamples of slides 11 to 14.

@@ -1,17 +1,38 @@
 # Latkowski and Głowiński, "Classifier Monitoring using Statistical Tests".
 
 TABLE_1_1, TABLE_1_2, TABLE_1_3 = (bundled(f"data/published/table_1_{n}.csv") for n in (1, 2, 3))
+GAUSSIANS = pick("synthetic", "rows dimensions deviation separations")
 EVIDENCE["data/published/table_1_1.csv"] = TABLE_1_1
 
 
 # Table 1.1, and its spread over seeds.
 use rule step as synthetic with:
     output:
-        **tables("monitoring/synthetic", "table_1_1 runs score_profiles"),
+        **tables("monitoring/synthetic", "table_1_1 runs one_centre score_profiles"),
     log:
         "results/logs/monitoring/synthetic.log",
     params:
-        step=call("monitoring.synthetic:run", seed=config["seed"], **config["synthetic"]),
+        step=call(
+            "monitoring.synthetic:run",
+            seed=config["seed"],
+            **GAUSSIANS,
+            **pick("synthetic", "seeds tree"),
+        ),
+
+
+# Table 1.1 under trees of other sizes.
+use rule step as synthetic_specifications with:
+    output:
+        **tables("monitoring/synthetic", "specification_runs"),
+    log:
+        "results/logs/monitoring/synthetic_specifications.log",
+    params:
+        step=call(
+            "monitoring.synthetic:specifications",
+            seed=config["seed"],
+            **GAUSSIANS,
+            **config["synthetic"]["specifications"],
+        ),
 
 
 # Table 1.1 beside the printed one, and the score distributions.
@@ -43,7 +64,7 @@ use rule step as game_rows with:
         step=lambda wildcards: call(
             "data.game_rows:extract_rows",
             name=wildcards.game,
-            unfinished=GAMES[wildcards.game].get("unfinished", False),
+            unfinished=ALL_GAMES[wildcards.game].get("unfinished", False),
             **pick("robocup", "roles formation frame_step"),
         ),
         checksums=lambda wildcards: checksums(game_log(wildcards)),
@@ -94,16 +115,106 @@ use rule step as draw_robocup with:
         published=rules.cross_application.output.printed_cells,
         thresholds=rules.cross_application.output.thresholds,
     output:
-        figures("monitoring/robocup", "figure_1_2 figure_1_2_beside_printed"),
+        figures("monitoring/robocup", "figure_1_1 figure_1_2 figure_1_2_beside_printed"),
         figures("monitoring/robocup", "heat_maps threshold_analysis"),
         printed("monitoring/robocup", "table_1_2 table_1_3 table_wilcoxon thresholds"),
     log:
         "results/logs/monitoring/robocup/draw.log",
     params:
-        step=call("monitoring.figures.robocup:draw"),
+        step=call("monitoring.figures.robocup:draw", **pick("robocup", "fallen_below")),
 
 
-# One game's classifiers under each choice that the paper leaves open.
+# One game's trees under every combination of the choices that the paper leaves unsaid.
+use rule step as game_specifications with:
+    input:
+        training_files=row_files(["{game}"]),
+        test_files=row_files(GAMES),
+    output:
+        "results/monitoring/robocup/cells/{game}/specifications.parquet",
+    log:
+        "results/logs/monitoring/robocup/cells/{game}/specifications.log",
+    priority: 2
+    params:
+        step=call(
+            "monitoring.specifications:run",
+            seed=config["seed"],
+            **pick("robocup", "attributes"),
+            **config["robocup"]["specifications"],
+        ),
+
+
+# A row for each specification, and how much each choice matters.
+use rule step as robocup_specifications with:
+    input:
+        cells=expand(rules.game_specifications.output, game=GAMES),
+        printed=rules.cross_application.output.printed_cells,
+    output:
+        **tables("monitoring/robocup", "specifications specification_cells choices"),
+    log:
+        "results/logs/monitoring/robocup/specifications.log",
+    params:
+        step=call(
+            "monitoring.specification_summary:run",
+            **pick("robocup", "fallen_below attributes midfielders tree"),
+        ),
+
+
+# The specification closest to the paper, tried on games that had no part in choosing it.
+use rule step as held_out_games with:
+    input:
+        specifications=rules.robocup_specifications.output.specifications,
+        printed=rules.cross_application.output.printed_cells,
+        known_files=row_files(GAMES),
+        new_files=row_files(HELD_OUT),
+    output:
+        **tables("monitoring/robocup", "held_out held_out_cells"),
+    log:
+        "results/logs/monitoring/robocup/held_out.log",
+    params:
+        step=call(
+            "monitoring.specifications:held_out",
+            seed=config["seed"],
+            frames=config["robocup"]["specifications"]["frames"],
+            **pick("robocup", "attributes fallen_below"),
+        ),
+
+
+# The specification curve, and why our accuracies are lower than the printed ones.
+use rule step as draw_specifications with:
+    input:
+        specifications=rules.robocup_specifications.output.specifications,
+        choices=rules.robocup_specifications.output.choices,
+        held_out=rules.held_out_games.output.held_out,
+    output:
+        figures("monitoring/robocup", "specification_curve accuracy_gap"),
+        printed("monitoring/robocup", "choices held_out"),
+    log:
+        "results/logs/monitoring/robocup/draw_specifications.log",
+    params:
+        step=call("monitoring.figures.specifications:draw"),
+
+
+# Why KS tracks accuracy, and KS against Wilcoxon like for like.
+use rule step as draw_explanations with:
+    input:
+        cells=rules.cross_application.output.cross_application,
+        printed=rules.cross_application.output.printed_cells,
+        specification_cells=rules.robocup_specifications.output.specification_cells,
+        runs=rules.synthetic.output.runs,
+        one_centre=rules.synthetic.output.one_centre,
+    output:
+        figures("monitoring/robocup", "share_baseline ks_against_wilcoxon"),
+    log:
+        "results/logs/monitoring/draw_explanations.log",
+    params:
+        step=call(
+            "monitoring.figures.explanations:draw",
+            alpha=config["alpha"],
+            **pick("robocup", "fallen_below"),
+        ),
+
+
+# One game's other classifiers, and any variants of the tree.
 use rule step as game_variants with:
     input:
         training_files=row_files(["{game}"]),
@@ -146,7 +257,22 @@ use rule step as blind_spots with:
             "monitoring.blind_spots:run",
             **pick(None, "seed alpha"),
             **pick("prose", "seeds batch_rows classifiers"),
-            **pick("synthetic", "rows dimensions deviation separations tree"),
+            **GAUSSIANS,
+            tree=config["synthetic"]["tree"],
+        ),
+
+
+# How the method's time grows with the rows.
+use rule step as cost with:
+    output:
+        **tables("monitoring/prose", "cost"),
+    log:
+        "results/logs/monitoring/prose/cost.log",
+    params:
+        step=call(
+            "monitoring.cost:run",
+            seed=config["seed"],
+            **pick("synthetic", "dimensions deviation separations tree"),
         ),
 
 
@@ -155,6 +281,7 @@ use rule step as draw_further_claims with:
     input:
         **rules.compare_variants.output,
         **rules.blind_spots.output,
+        specification_cells=rules.robocup_specifications.output.specification_cells,
     output:
         figures("monitoring/prose", "variant_scatter leaf_separation"),
         printed("monitoring/prose", "variants leaf_measures"),

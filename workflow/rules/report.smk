@@ -17,23 +17,30 @@ use rule step as claims with:
         list_files=CLAIM_LISTS,
         table_files=list(EVIDENCE.values()),
     output:
-        "results/claims.csv",
+        claims="results/claims.csv",
+        facts="results/facts.csv",
     log:
         "results/logs/claims.log",
     params:
-        step=call("report.claims:run", FACT_MODULES, table_paths=list(EVIDENCE), config=config),
+        step=call(
+            "report.claims:run",
+            FACT_MODULES,
+            table_paths=list(EVIDENCE),
+            studies=STUDIES,
+            config=config,
+        ),
         checksums=checksums(CLAIM_LISTS),
 
 
 # One self-contained page.
 use rule step as report with:
     input:
-        claims=rules.claims.output,
+        **rules.claims.output,
         table_files=list(EVIDENCE.values()),
         shown_files=SHOWN,
         text_files=TEXTS,
         deviation_files=DEVIATIONS,
-        game_files=[bundled(game["log"]) for game in GAMES.values()],
+        game_files=[bundled(game["log"]) for game in ALL_GAMES.values()],
     output:
         "results/report.html",
     log:
@@ -41,7 +48,6 @@ use rule step as report with:
     params:
         step=call(
             "report.page:run",
-            FACT_MODULES,
             table_paths=list(EVIDENCE),
             shown_paths=SHOWN,
             studies=STUDIES,

@@ -21,6 +21,13 @@ properties:
           max_depth: { type: [integer, "null"], minimum: 1 }
           min_samples_leaf: &count { type: integer, minimum: 1, maximum: 1000000 }
       seeds: *count
+      specifications:
+        type: object
+        additionalProperties: false
+        properties:
+          depths: &depths { type: array, minItems: 1, uniqueItems: true, items: { type: [integer, "null"], minimum: 1 } }
+          leaves: { type: array, minItems: 1, uniqueItems: true, items: *count }
+          seeds: *count
 
   robocup:
     type: object
@@ -29,7 +36,7 @@ properties:
       games:
         type: array
         minItems: 1
-        items:
+        items: &game
           type: object
           additionalProperties: false
           required: [name, log]
@@ -40,6 +47,8 @@ properties:
               description: must be letters, digits, spaces and . _ + -, as it names a file
             log: &text { type: string, minLength: 1 }
             unfinished: { type: boolean }
+      extra_games: { type: array, items: *game }
+      held_out_games: { type: array, items: *game }
       roles:
         type: array
         items:
@@ -68,6 +77,16 @@ properties:
           additionalProperties: false
           required: [name]
           properties: { name: *text, with: *groups, without: *groups, midfielders: *midfielders, tree: *tree }
+      specifications:
+        type: object
+        additionalProperties: false
+        properties:
+          frames: *count
+          counters: { type: array, minItems: 1, uniqueItems: true, items: { enum: [cumulative, recent, none] } }
+          team_attributes: &either { type: array, minItems: 1, uniqueItems: true, items: { enum: [with, without] } }
+          shirt_number: *either
+          midfielders: { type: array, minItems: 1, uniqueItems: true, items: *midfielders }
+          depths: *depths
 
   prose:
     type: object
@@ -106,8 +125,7 @@ properties:
       data_sets:
         type: array
         uniqueItems: true
-        items:
-          enum: [abalone-20_vs_8-9-10, yeast4, page-blocks0, hypothyroid, spect, spectf, dis, sick, sick-euthyroid]
+        items: *text
       extra_data_sets:
         type: array
         items:
@@ -125,6 +143,20 @@ properties:
             encoding: *text
       classifiers: *classifiers
       extra_classifiers: { type: array, items: *classifier }
+      specifications:
+        type: object
+        additionalProperties: false
+        properties:
+          forests:
+            type: array
+            items:
+              type: object
+              additionalProperties: false
+              required: [trees, seeds]
+              properties: { trees: *count, seeds: *count }
+          attributes_tried: { type: array, minItems: 1, uniqueItems: true, items: { enum: [log2, log2 + 1] } }
+          ties: { type: array, minItems: 1, uniqueItems: true, items: { enum: [one point, through ties, broken at random] } }
+          aved: { type: array, minItems: 1, uniqueItems: true, items: { enum: [signed, absolute] } }
       coverage:
         type: object
         additionalProperties: false

@@ -69,6 +69,15 @@ class Curve:
     def fn(self) -> Integers:
         return self.positives - self.tp
 
+    @property
+    def break_even_recall(self) -> float:
+        """The recall where as many rows are predicted positive as are, and so equals precision."""
+        return float(np.interp(self.positives, self.tp + self.fp, self.tpr))
+
+    @property
+    def auc(self) -> float:
+        return self.area(slice(None, -1), slice(1, None))
+
     def area(self, left: Integers | slice, right: Integers | slice) -> float:
         """The sum of the trapezoids from each left point to its right one."""
         widths, heights = self.fp[right] - self.fp[left], self.tp[right] + self.tp[left]
@@ -195,7 +204,7 @@ def confident_part(curve: Curve, positive: str, confidence: float) -> ConfidentR
     confident = confident_points(curve, confidence)
     differences = error_differences(curve, confident)
     return ConfidentRoc(
-        auc=curve.area(slice(None, -1), slice(1, None)),
+        auc=curve.auc,
         cauc=confident_area(curve, confident),
         aved=_mean(differences),
         absolute_aved=_mean(np.abs(differences)),

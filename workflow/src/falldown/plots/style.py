@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 # Okabe and Ito's colours, which stay distinct under colour blindness. Shapes differ too.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PURPLE, SKY, GREY = "#CC79A7", "#56B4E9", "#666666"
-COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, "black")
-MARKERS = "os^DvPX"
+COLOURS = (BLUE, VERMILION, GREEN, PURPLE, "black", SKY, ORANGE)
+MARKERS = "os^DvPX*"  # one more than the colours, so that no pair comes again soon
 BELOW: Any = "outside lower center"
 WIDTH = 7.2  # inches: the width of a page's text
 

@@ -12,6 +12,8 @@ from falldown.errors import InputError
 from falldown.studies.seeds import random_state
 
 Entry = Mapping[str, Any]
+# scikit-learn's `predict` gives a score of exactly 0.5 to the negative class.
+CUTOFF = float(np.nextafter(0.5, 1))
 
 
 def tree_entry(params: Mapping[str, Any]) -> Entry:
@@ -71,7 +73,7 @@ def scores_of(model: Any, rows: Any) -> Floats:
 
 
 def accuracy(scores: Floats, labels: np.ndarray) -> float:
-    return float(np.mean((scores >= 0.5) == labels))
+    return float(np.mean((scores >= CUTOFF) == labels))
 
 
 def some_rows(count: int, most: int, rng: np.random.Generator) -> np.ndarray:

@@ -4,14 +4,20 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincinv, expit, ndtr
+from scipy.special import betaincinv, ndtr, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.tree import DecisionTreeClassifier
 
 from falldown.arrays import Floats
 
 
-class PrunedTree(ClassifierMixin, BaseEstimator):
+class _Classifier(ClassifierMixin, BaseEstimator):
+    def predict(self, rows: Any) -> np.ndarray:
+        """The likeliest class; of equally likely ones, the first."""
+        return self.classes_[self.predict_proba(rows).argmax(axis=1)]
+
+
+class PrunedTree(_Classifier):
     """Near to J48: an entropy tree, cut back by C4.5's pessimistic estimate of the errors."""
 
     def __init__(
@@ -52,16 +58,15 @@ class PrunedTree(ClassifierMixin, BaseEstimator):
         return self.shares_[self.grown_.apply(rows)]
 
 
-class NaiveBayes(ClassifierMixin, BaseEstimator):
+class NaiveBayes(_Classifier):
     """Weka's: smoothed counts for nominal attributes, normals for numeric ones, gaps skipped.
 
-    It takes a table whose numeric columns are floats, and two classes.
+    It takes a table whose numeric columns are floats.
     """
 
     def fit(self, rows: Any, labels: Any) -> Self:
         self.classes_, classes = np.unique(labels, return_inverse=True)
-        counts = np.bincount(classes) + 1
-        self.prior_ = np.log(counts[1] / counts[0])
+        self.log_counts_ = np.log(np.bincount(classes) + 1)[:, None]
         self.attributes_ = [
             (_Numeric if column.dtype.kind == "f" else _Nominal)(column.to_numpy(), classes)
             for _, column in pd.DataFrame(rows).items()
@@ -70,9 +75,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, rows: Any) -> Floats:
         columns = (column.to_numpy() for _, column in pd.DataFrame(rows).items())
-        evidence = (a.log_ratio(c) for a, c in zip(self.attributes_, columns, strict=True))
-        odds = self.prior_ + sum(evidence)
-        return expit(np.column_stack([-odds, odds]))
+        evidence = (a.log_likelihoods(c) for a, c in zip(self.attributes_, columns, strict=True))
+        return softmax(self.log_counts_ + sum(evidence), axis=0).T
 
 
 class _Nominal:
@@ -80,14 +84,14 @@ class _Nominal:
         codes, categories = pd.factorize(values)
         self.categories = pd.Index(categories, dtype=object)
         known = codes >= 0
-        counts = np.ones((2, len(categories)))
+        counts = np.ones((classes.max() + 1, len(categories)))
         np.add.at(counts, (classes[known], codes[known]), 1)
         shares = counts / counts.sum(axis=1, keepdims=True)
-        # The last entry serves missing and unseen values, whose index is -1.
-        self.log_ratios = np.append(np.log(shares[1] / shares[0]), 0)
+        # The last column serves missing and unseen values, whose index is -1.
+        self.log_shares = np.pad(np.log(shares), [(0, 0), (0, 1)])
 
-    def log_ratio(self, values: np.ndarray) -> Floats:
-        return self.log_ratios[self.categories.get_indexer(pd.Index(values, dtype=object))]
+    def log_likelihoods(self, values: np.ndarray) -> Floats:
+        return self.log_shares[:, self.categories.get_indexer(pd.Index(values, dtype=object))]
 
 
 class _Numeric:
@@ -97,7 +101,7 @@ class _Numeric:
         known = ~np.isnan(values)
         distinct = np.unique(values[known])
         self.step = np.ptp(distinct) / (distinct.size - 1) if distinct.size > 1 else 0.01
-        samples = [self._rounded(values[known & (classes == k)]) for k in (0, 1)]
+        samples = [self._rounded(values[known & (classes == k)]) for k in np.unique(classes)]
         self.usable = all(sample.size for sample in samples)
         if self.usable:
             self.means = np.array([[sample.mean()] for sample in samples])
@@ -106,10 +110,9 @@ class _Numeric:
     def _rounded(self, values: Floats) -> Floats:
         return np.rint(values / self.step) * self.step
 
-    def log_ratio(self, values: Floats) -> Floats:
+    def log_likelihoods(self, values: Floats) -> Floats:
         if not self.usable:
             return np.zeros(values.size)
         distance = -np.abs(self._rounded(values) - self.means)
         upper, lower = (ndtr((distance + s * self.step / 2) / self.deviations) for s in (1, -1))
-        likelihoods = np.log(np.maximum(upper - lower, 1e-75))
-        return np.nan_to_num(likelihoods[1] - likelihoods[0])
+        return np.nan_to_num(np.log(np.maximum(upper - lower, 1e-75)))

@@ -7,7 +7,7 @@ import numpy as np
 from falldown.arrays import Integers
 
 PLAYERS = 22
-GOALIE_BIT = 0x8
+PLAYING_BIT, GOALIE_BIT = 0x1, 0x8
 ACTIONS = ("kick", "dash", "turn", "catch", "move", "turn_neck", "change_view", "say")
 
 _PAIRED_EARLY = "kick_off kick_in free_kick corner_kick goal_kick goal"
@@ -85,6 +85,11 @@ class Game:
     neck: np.ndarray | None = None
     stamina: np.ndarray | None = None
     counters: np.ndarray | None = None
+
+    @property
+    def playing(self) -> np.ndarray:
+        """(frames, 22) who is on the pitch. A player who is sent off keeps other bits."""
+        return self.states & PLAYING_BIT > 0
 
 
 def play_mode_names(numbers: np.ndarray) -> np.ndarray:

@@ -1,9 +1,10 @@
-"""The UCI data sets that the study knows: their files, checksums and donors."""
+"""The UCI data sets that the study knows: their files and donors."""
 
 from dataclasses import dataclass
 
 UCI = "https://archive.ics.uci.edu/ml/machine-learning-databases"
 ORIGINAL, SUBSTITUTE, WITHDRAWN, OWN = "probable original", "substitute", "withdrawn", "your own"
+FURTHER = "further"
 GARAVAN = "Garavan Institute and J. R. Quinlan"
 HEARTS = "L. A. Kurgan, K. J. Cios and L. S. Goodenday"
 
@@ -37,6 +38,12 @@ def _keel(name: str, donors: str) -> Entry:
     return Entry((f"{name}.dat",), -1, "positive", credit, SUBSTITUTE, packaged=name + "/{}")
 
 
+def _further(name: str, positive: str = "positive", *, all_nominal: bool = False) -> Entry:
+    """For config/many-data-sets.yaml. `positive` stands against all other classes."""
+    credit = "From the KEEL project's collection"
+    return Entry((f"{name}.dat",), -1, positive, credit, FURTHER, None, name + "/{}", all_nominal)
+
+
 CATALOGUE = {
     "dis": _thyroid("dis.data dis.test", -1, "discordant"),
     "sick": _thyroid("sick.data sick.test", -1, "sick"),
@@ -49,21 +56,27 @@ CATALOGUE = {
     "abalone-20_vs_8-9-10": _keel("abalone-20_vs_8-9-10", "S. Waugh; W. Nash and others"),
     "yeast4": _keel("yeast4", "K. Nakai and P. Horton"),
     "page-blocks0": _keel("page-blocks0", "D. Malerba"),
-}
-
-SHA256 = {
-    "SPECT.test": "a152d1812a84da3ad18e759ac3433e57f407a6871c2f2fe0dda6779c90d58b82",
-    "SPECT.train": "0fd0258bfc8eb986623a45890676465ee92e738a95fdc01a6aef893d9c920115",
-    "SPECTF.test": "467a65c81e14a71c029fa58bf9350ecdf28ff072303b99a832e8606e193a3882",
-    "SPECTF.train": "9c837e4fd4b7931d9be5304989e39f284f35f767518ffd4dfd42a6a519a9f30c",
-    "SPECTFincorrect.test": "7578d328624e6e2dbe7fa9ae246913f716d928469e4ba02a6ff69a52b6f3f7b8",
-    "dis.data": "a3bd9146673142d1f0cf0322b2a9d4a933015b99e7194512a98e24c1c8ac56c4",
-    "dis.test": "e6a1151e2a4c5f5b59cbd2d5932f488e9f28968e426956982a398319427fd383",
-    "hypothyroid.data": "ffba466e9844cf7d6d8fde1f89209c6ab1d583c865abb449bb6ab8c70875f4c4",
-    "sick-euthyroid.data": "6b93c0a10c6a1760d47864eb9f4592750cbfac389d9a64b9feec17f2690374c4",
-    "sick.data": "81d4e8ae85233d453afc3ac721cfc5af8d83c0e8cd39d70aa9923089022f2c02",
-    "sick.test": "e618b0a41f6df17ff297c8fbf7d15e8d97b37397d26e784e708ebb2297613018",
-    "abalone-20_vs_8-9-10.dat": "181ce55f2fcb6e669b4cdef23121ab761b455261b2bb4a38af370ebc08bf6bc9",
-    "yeast4.dat": "798ca7f95498e54a72d02502f878ff353340101fe8020a82b5f319eea78da06d",
-    "page-blocks0.dat": "7e495f1feda3deb25f585a2eff1aa0bb683fd10cdb787350e272da8d07fc0697",
+    "appendicitis": _further("appendicitis", "1"),
+    "balance": _further("balance", "B"),
+    "car-good": _further("car-good"),
+    "cleveland-0_vs_4": _further("cleveland-0_vs_4"),
+    "contraceptive": _further("contraceptive", "2"),
+    "dermatology-6": _further("dermatology-6"),
+    "ecoli3": _further("ecoli3"),
+    "flare-F": _further("flare-F", all_nominal=True),
+    "glass2": _further("glass2"),
+    "haberman": _further("haberman"),
+    "hayes-roth": _further("hayes-roth", "3"),
+    "kddcup-buffer_overflow_vs_back": _further("kddcup-buffer_overflow_vs_back"),
+    "kr-vs-k-zero-one_vs_draw": _further("kr-vs-k-zero-one_vs_draw", all_nominal=True),
+    "led7digit-0-2-4-5-6-7-8-9_vs_1": _further("led7digit-0-2-4-5-6-7-8-9_vs_1"),
+    "new_thyroid2": _further("new_thyroid2"),
+    "nursery": _further("nursery", "very_recom"),
+    "poker-8-9_vs_5": _further("poker-8-9_vs_5"),
+    "segment0": _further("segment0"),
+    "shuttle-c0-vs-c4": _further("shuttle-c0-vs-c4"),
+    "splice": _further("splice", "EI"),
+    "vehicle0": _further("vehicle0"),
+    "vowel0": _further("vowel0"),
+    "winequality-red-4": _further("winequality-red-4"),
 }

@@ -13,7 +13,7 @@ from falldown.io.games.game import ACTIONS, GOALIE_BIT, Game
 GOAL = np.array([52.5, 0], np.float32)
 NEAR = 10  # metres
 RECENT_FRAMES = 100
-FAR_AWAY = np.float32(1000)  # where players are who are not connected
+FAR_AWAY = np.float32(1000)  # where players are who are not playing
 
 Columns = dict[str, np.ndarray]  # each broadcasts to (frames, 11)
 
@@ -68,7 +68,7 @@ def _by_action(prefix: str, counts: np.ndarray) -> Columns:
 
 
 def _on_pitch(game: Game) -> np.ndarray:
-    return np.where(game.states[..., None] > 0, game.positions, FAR_AWAY)
+    return np.where(game.playing[..., None], game.positions, FAR_AWAY)
 
 
 def _position(game: Game) -> Columns:
@@ -117,7 +117,7 @@ def _ball(game: Game) -> Columns:
 def _opponents(game: Game) -> Columns:
     own, theirs = game.positions[:, :11], _on_pitch(game)[:, 11:]
     distances = _length(own[:, :, None] - theirs[:, None])
-    depths = np.where(game.states[:, 11:] > 0, theirs[..., 0], -FAR_AWAY)
+    depths = np.where(game.playing[:, 11:], theirs[..., 0], -FAR_AWAY)
     offside_line = np.maximum(np.sort(depths, axis=1)[:, -2:-1], 0)
     return {
         "nearest_opponent": distances.min(axis=2),
@@ -129,8 +129,7 @@ def _opponents(game: Game) -> Columns:
 
 def _team(game: Game) -> Columns:
     own, mates = game.positions[:, :11], _on_pitch(game)[:, :11]
-    states = game.states[:, :11, None]
-    outfield = (states > 0) & (states & GOALIE_BIT == 0)
+    outfield = (game.playing & (game.states & GOALIE_BIT == 0))[:, :11, None]
     count = np.maximum(outfield.sum(axis=1, keepdims=True), 1)
     centre = (own * outfield).sum(axis=1, keepdims=True, dtype=float) / count
     lowest = own.min(axis=1, keepdims=True, where=outfield, initial=FAR_AWAY)

@@ -17,6 +17,8 @@ from falldown.studies.data.game_attributes import attribute_groups, seen_from
 GOALIE, DEFENDER, MIDFIELDER, ATTACKER = range(4)
 LINES = {"defenders": DEFENDER, "midfielders": MIDFIELDER, "attackers": ATTACKER}
 
+Stored = Mapping[str, np.ndarray]
+
 
 @dataclass(frozen=True, eq=False)
 class TeamRows:
@@ -41,9 +43,9 @@ def team_roles(
     game: Game, roles: Sequence[Mapping[str, Any]], formation: Sequence[int]
 ) -> np.ndarray:
     """The left team's roles by shirt: as listed or, for a team not listed, by mean depth."""
-    states = game.states[:, :11]
+    states, playing = game.states[:, :11], game.playing[:, :11]
     result = np.full(11, GOALIE)
-    outfield = np.flatnonzero(states.any(axis=0) & ~(states & GOALIE_BIT).any(axis=0))
+    outfield = np.flatnonzero(playing.any(axis=0) & ~(states & GOALIE_BIT).any(axis=0))
     listed = _listed_roles(game.teams[0], roles)
     if listed is not None:
         for line, role in LINES.items():
@@ -51,7 +53,7 @@ def team_roles(
         if forgotten := [int(i) + 1 for i in outfield if result[i] == GOALIE]:
             raise InputError(f"robocup.roles gives {game.teams[0]}'s shirts {forgotten} no role")
         return result
-    depth = game.positions[:, outfield, 0].mean(axis=0, where=states[:, outfield] > 0)
+    depth = game.positions[:, outfield, 0].mean(axis=0, where=playing[:, outfield])
     line_up = np.repeat(list(LINES.values()), formation)
     places = np.linspace(0, line_up.size - 1, outfield.size).round().astype(int)
     result[outfield[depth.argsort()]] = line_up[places]
@@ -72,7 +74,7 @@ def extract_rows(
     results: dict[str, dict[str, Any]] = {}
     for side, side_name in enumerate(("left", "right")):
         game = seen_from(whole, side)
-        kept = game.states[:, :11] > 0
+        kept = game.playing[:, :11]
         kept[np.arange(len(kept)) % frame_step > 0] = False
         with naming(log_files[0]):
             if not kept.any():
@@ -94,18 +96,32 @@ def extract_rows(
     return results
 
 
-def load_rows(path: Path, attributes: Sequence[str], midfielders: str) -> TeamRows:
-    """Read the chosen groups of attributes, and label each row offensive or not."""
-    with np.load(path) as stored:
-        if absent := [group for group in attributes if group not in stored]:
-            raise InputError(
-                f"{stored['log']} has no counters, velocities or stamina, which the attributes "
-                f"{absent} need: leave these out of robocup.attributes and robocup.variants"
-            )
-        table = np.concatenate([stored[group] for group in attributes]).T
-        roles, frames = stored["roles"], stored["frames"]
-        team, game, origin = (str(stored[key]) for key in ("team_name", "game_name", "roles_from"))
+def read_rows(path: Path, most_frames: int | None = None) -> Stored:
+    """What `extract_rows` stored, thinned to at most so many evenly spaced frames."""
+    with np.load(path) as file:
+        stored = dict(file)
+    if most_frames:
+        frames = np.unique(stored["frames"])
+        kept = np.isin(stored["frames"], frames[:: -(-frames.size // most_frames)])
+        stored |= {key: array[..., kept] for key, array in stored.items() if array.ndim}
+    return stored
+
+
+def choose_rows(stored: Stored, attributes: Sequence[str], midfielders: str) -> TeamRows:
+    """Take some groups of attributes, and label each row offensive or not."""
+    if absent := [group for group in attributes if group not in stored]:
+        raise InputError(
+            f"{stored['log']} has no counters, velocities or stamina, which the attributes "
+            f"{absent} need: leave these out of robocup.attributes and robocup.variants"
+        )
+    table = np.concatenate([stored[group] for group in attributes]).T
+    roles, frames = stored["roles"], stored["frames"]
+    team, game, origin = (str(stored[key]) for key in ("team_name", "game_name", "roles_from"))
     if midfielders == "left out":
         table, frames, roles = (array[roles != MIDFIELDER] for array in (table, frames, roles))
     offensive = roles >= (MIDFIELDER if midfielders == "offensive" else ATTACKER)
     return TeamRows(team, f"{team} {game}", origin, table, offensive, frames)
+
+
+def load_rows(path: Path, attributes: Sequence[str], midfielders: str) -> TeamRows:
+    return choose_rows(read_rows(path), attributes, midfielders)

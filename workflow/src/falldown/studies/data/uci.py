@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from falldown.errors import InputError
-from falldown.studies.data.catalogue import CATALOGUE, SHA256, UCI, Entry
+from falldown.studies.data.catalogue import CATALOGUE, UCI, Entry
+from falldown.studies.data.checksums import SHA256
 from falldown.studies.data.labelled import DataSet
 
 DOWNLOAD_SECONDS = 30
@@ -18,7 +19,12 @@ def read_uci(name: str, source: str, downloads: Path) -> DataSet:
     """`source` is "package", "uci", a mirror's address or a folder."""
     entry = CATALOGUE[name]
     paths = [_verified(_fetch(entry, file, source, downloads), file) for file in entry.files]
-    options = {"header": None, "na_values": "?", "skipinitialspace": True, "comment": "@"}
+    options = {
+        "header": None,
+        "na_values": ["?", "<null>"],
+        "skipinitialspace": True,
+        "comment": "@",
+    }
     parts = [pd.read_csv(path, **options) for path in paths]
     labels = pd.concat([part.pop(part.columns[entry.label_column]) for part in parts])
     # Some labels carry a record number, as in "negative.|3733".

@@ -10,11 +10,11 @@ def facts(tables: Tables, config: Settings) -> Facts:
     calibration = tables["drift/calibration"]
     tied = calibration[calibration.scores != "continuous"]
     for column in ("false_alarms", "usual_false_alarms", "power", "usual_power"):
-        yield f"tied_{column}", Fact.over("settings", column, tied[column], "drift/calibration")
+        yield f"tied_{column}", Fact(column, tied[column].mean(), "drift/calibration")
     for column in ("each", "whole_run"):
         yield (
             f"runs_{column}",
-            Fact.over("kinds", column, tables["drift/whole_runs"][column], "drift/whole_runs"),
+            Fact(column, tables["drift/whole_runs"][column].mean(), "drift/whole_runs"),
         )
 
     stretches = tables["drift/stretches"]
@@ -22,8 +22,8 @@ def facts(tables: Tables, config: Settings) -> Facts:
     for reference in ("independent", "ordered"):
         alarms = stretches[reference] == "alarm"
         needless = alarms[stretches.same_game & ~fell]
-        yield f"{reference}_needless", Fact.share("needless alarms", needless, "drift/stretches")
-        yield f"{reference}_caught", Fact.share("falls caught", alarms[fell], "drift/stretches")
+        yield f"{reference}_needless", Fact("needless alarms", needless.mean(), "drift/stretches")
+        yield f"{reference}_caught", Fact("falls caught", alarms[fell].mean(), "drift/stretches")
 
     # The first row of each of these is for all batches.
     shows = {"detection": fixed(2), "estimators": lambda error: f"{100 * error:.1f}"}

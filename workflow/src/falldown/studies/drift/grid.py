@@ -12,7 +12,7 @@ from falldown.monitoring.audit import draw_sample, stratified_interval
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.verdict import Rule
 from falldown.reference.reference import Reference
-from falldown.studies.classifiers import accuracy
+from falldown.studies.classifiers import CUTOFF, accuracy
 from falldown.studies.drift import scenarios
 from falldown.studies.drift.rivals import (
     average_thresholded_confidence,
@@ -51,7 +51,9 @@ def cases(
         if model not in references:
             rng = generator(seed, "reference", *model)
             drawn = [before.draw(rng, reference_rows) for _ in range(repeats)]
-            references = {model: [(known, Reference.from_scores(*known)) for known in drawn]}
+            references = {
+                model: [(known, Reference.from_scores(*known, cutoff=CUTOFF)) for known in drawn]
+            }
         # A shift is in one half with all its classifiers, sizes and repeats.
         half = generator(seed, "half", scenario.data_set, scenario.shift).choice(["choice", "test"])
         prior = before.mean(before.labels)
@@ -116,10 +118,10 @@ def _audit(
     scores: Floats, labels: Booleans, size: int, level: float, rng: np.random.Generator
 ) -> dict[str, float]:
     """The stratified sample's interval, and the exact one of a uniform sample as large."""
-    sample = draw_sample(scores, size, seed=random_state(rng))
+    sample = draw_sample(scores, size, cutoff=CUTOFF, seed=random_state(rng))
     result = sample.accuracy(labels[sample.rows], confidence=level)
     uniform = rng.choice(scores.size, sample.rows.size, replace=False)
-    right = (scores[uniform] >= 0.5) == labels[uniform]
+    right = (scores[uniform] >= CUTOFF) == labels[uniform]
     one_stratum = np.zeros(uniform.size, int), np.full(uniform.size, scores.size)
     _, low, high = stratified_interval(right, *one_stratum, level)
     return {

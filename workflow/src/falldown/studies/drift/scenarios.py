@@ -14,7 +14,7 @@ from scipy.special import ndtri
 from scipy.stats import rankdata
 
 from falldown.arrays import Booleans, Floats
-from falldown.studies.classifiers import Entry, fit, scores_of, some_rows
+from falldown.studies.classifiers import CUTOFF, Entry, fit, scores_of, some_rows
 from falldown.studies.data.game_rows import load_rows
 from falldown.studies.data.gaussians import two_gaussians
 from falldown.studies.data.uci import read_uci
@@ -37,7 +37,7 @@ class Population:
 
     @property
     def accuracy(self) -> float:
-        return self.mean((self.scores >= 0.5) == self.labels)
+        return self.mean((self.scores >= CUTOFF) == self.labels)
 
     def draw(self, rng: np.random.Generator, rows: int) -> tuple[Floats, Booleans]:
         chances = None if self.weights is None else self.weights / self.weights.sum()

@@ -3,40 +3,41 @@
 
 The talk's counterexamples and intervals:
   - id: C1
+    kind: illustration
     source: Japkowicz, slide 11
     claim: Two classifiers of opposite behaviour have the same accuracy.
     published: both 60%
     measure: slide_11_gap
     replicated: [null, 0.0005]
-    fitted: true
   - id: C2
+    kind: illustration
     source: Japkowicz, slide 12
     claim: Precision and recall are the same, though one classifier finds no negative.
     published: 66.7% and 40%
     measure: slide_12_gap
     replicated: [null, 0.0005]
-    fitted: true
   - id: C3
+    kind: illustration
     source: Japkowicz, slide 13
     claim: The classifier that is higher in ROC space has far lower precision.
     published: 22.25 points higher; 33.3% against 95.24%
     measure: slide_13_gap
     replicated: [null, 0.0005]
     partly: [null, 0.005]
-    fitted: true
   - id: C4
+    kind: illustration
     source: Japkowicz, slide 14
     claim: A stable and an erratic classifier get the same t interval.
     published: the same
     measure: slide_14_gap
     replicated: [null, 0.001]
-    fitted: true
   - id: C5
+    kind: illustration
     source: Japkowicz, slide 21
-    claim: The likelihood ratios order two tests as their predictive values do.
+    claim: The likelihood ratios order two tests as their predictive values do. (An identity.)
     published: always
     measure: ratios_agree_with_values
-    replicated: [0.9, null]
+    every: true
     partly: [0.5, null]
   - id: C6
     source: Japkowicz, slides 24 to 26
@@ -55,7 +56,7 @@ The talk's counterexamples and intervals:
     claim: ROC bands are too wide to be useful on imbalanced data.
     published: on every data set
     measure: wide_bands
-    replicated: [0.9, null]
+    every: true
     partly: [0.5, null]
   - id: C9
     source: Japkowicz, slide 30
@@ -92,7 +93,7 @@ The talk's comparison of classifiers, on inferred or substitute data:
     claim: "Surprise 1: trees beat forests on the two most balanced data sets. (Judged by CAUC.)"
     published: 2 of 2
     measure: tree_beats_forest_balanced
-    replicated: [0.9, null]
+    every: true
     partly: [0.5, null]
   - id: E4
     source: Japkowicz, slide 40
@@ -141,3 +142,32 @@ The talk's comparison of classifiers, on inferred or substitute data:
     claim: The six data sets have from 1.4% to 26% minority cases.
     published: 1.4% to 26%
     untestable: The talk names no data set. Ours were inferred from, or chosen for, these shares.
+  - id: E11
+    source: Japkowicz, slide 40
+    claim: Stumps are the worst of the four. (Judged by CAUC.)
+    published: in most cases
+    measure: stump_worst
+    replicated: [0.666, null]
+    partly: [0.5, null]
+  - id: E12
+    source: Japkowicz, slides 35 and 36
+    claim: ROC analysis favours the large class, by forgiving it far more errors.
+    published: argued, not measured
+    measure: lopsided_errors
+    replicated: [0.666, null]
+    partly: [0.5, null]
+  - id: E13
+    kind: check
+    source: Our own finding, on slide 36
+    claim: Imbalance does not itself make the ROC curve climb faster.
+    published: the slide says that it does
+    measure: auc_gain_from_imbalance
+    replicated: [-0.02, 0.02]
+  - id: E14
+    kind: check
+    source: Our own finding
+    claim: Without ties, our formula gives the CAUC of real curves.
+    published: not tried
+    measure: formula_error
+    replicated: [null, 0.1]
+    partly: [null, 0.25]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
+from scipy.stats import binom
 
 from falldown.arrays import Booleans, Floats
 from falldown.evaluation.bands import roc_band
@@ -37,12 +38,13 @@ def run(
         rng = generator(seed, "coverage", positives)
         labels = np.arange(rows) < positives
         trials = {
-            "Tango": [_tango(rng, rows, positives / rows, confidence) for _ in range(repeats)],
             "t interval": [_t(rng, labels, folds, confidence) for _ in range(repeats)],
             "ROC band": [
                 _band(rng, labels, confidence, band_resamples) for _ in range(band_repeats)
             ],
         }
+        exact = tango_coverage(rows, *_best_error_shares(positives / rows), confidence)
+        results.append(("Tango", positives, rows, 0, confidence, *exact))  # no repeats are needed
         for method, outcomes in trials.items():
             coverage, width = np.mean(outcomes, axis=0)
             results.append((method, positives, rows, len(outcomes), confidence, coverage, width))
@@ -64,12 +66,22 @@ def _error_shares(cut: Floats, share: float) -> tuple[float, float]:
     return float(share * ndtr(cut - SEPARATION)), float((1 - share) * ndtr(-cut))
 
 
-def _tango(rng: np.random.Generator, rows: int, share: float, confidence: float) -> Trial:
-    """For the best classifier's false negatives minus its false positives."""
-    missed, false = _error_shares(_best_cut(np.array(0), np.array(SEPARATION), share), share)
-    b, c, _ = rng.multinomial(rows, [missed, false, 1 - missed - false])
+def _best_error_shares(share: float) -> tuple[float, float]:
+    return _error_shares(_best_cut(np.array(0), np.array(SEPARATION), share), share)
+
+
+def tango_coverage(
+    rows: int, missed: float, false: float, confidence: float
+) -> tuple[float, float]:
+    """The exact coverage and mean width, over every count of the two errors that may occur."""
+    b, c = np.meshgrid(
+        *(np.arange(*np.add(binom.interval(1 - 1e-12, rows, p), [0, 1])) for p in (missed, false))
+    )
+    b, c = b[b + c <= rows], c[b + c <= rows]
+    chances = binom.pmf(b, rows, missed) * binom.pmf(c, rows - b, false / (1 - missed))
     interval = tango_interval(b, c, rows, confidence)
-    return interval.low <= missed - false <= interval.high, interval.high - interval.low
+    holds = (interval.low <= missed - false) & (missed - false <= interval.high)
+    return float(chances @ holds), float(chances @ (interval.high - interval.low))
 
 
 def _t(rng: np.random.Generator, labels: Booleans, folds: int, confidence: float) -> Trial:

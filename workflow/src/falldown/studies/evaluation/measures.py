@@ -10,10 +10,10 @@ import pandas as pd
 
 from falldown.evaluation.bands import roc_band
 from falldown.evaluation.confusion import Confusion, compare_tests
-from falldown.evaluation.roc import ConfidentRoc, Curve, confident_part
-from falldown.evaluation.summary import evaluate
+from falldown.evaluation.roc import ConfidentRoc, confident_roc
 from falldown.studies.data.catalogue import WITHDRAWN
 from falldown.studies.evaluation.definitions import claims_by_definition
+from falldown.studies.evaluation.readings import measure
 from falldown.studies.seeds import generator, random_state
 
 BAND_POINTS = np.linspace(0, 1, 201)
@@ -29,21 +29,15 @@ def run(
     band_resamples: int,
 ) -> dict[str, pd.DataFrame]:
     rows, curves, bands = [], [], []
-    for key, labels, scores, cutoff in _runs(score_files, seed):
-        result = evaluate(labels, scores, cutoff=cutoff, confidence=confidence)
-        through_ties = confident_part(_through_ties(result.roc.curve), "1", confidence)
+    for key, run in _runs(score_files, seed):
         rows.append(
-            {
-                **key,
-                **result.row(prevalence),
-                "absolute_aved": result.roc.absolute_aved,
-                "cauc_through_ties": through_ties.cauc,
-                "aved_through_ties": through_ties.aved,
-                "confident_tpr_through_ties": through_ties.confident_tpr,
-            }
+            key | measure(run, generator(seed, "ties", *key.values()), confidence, prevalence)
         )
         if key["seed"] == 0 and key["classifier"] not in ("random", "perfect"):
-            curves.append(_curve_table(result.roc).assign(**key))
+            labels, scores = run.label, run.score
+            curves.append(
+                _curve_table(confident_roc(labels, scores, confidence=confidence)).assign(**key)
+            )
             state = random_state(generator(seed, "band", *key.values()))
             band = roc_band(
                 labels, scores, confidence=confidence, resamples=band_resamples, seed=state
@@ -72,33 +66,26 @@ def run(
     }
 
 
-def _runs(
-    score_files: Sequence[Path], seed: int
-) -> Iterator[tuple[dict[str, Any], np.ndarray, np.ndarray, float]]:
+def _runs(score_files: Sequence[Path], seed: int) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
     """Every classifier's scores, and beside them random ones and a perfect ranking."""
     for path in score_files:
         for (name, number), run in pd.read_parquet(path).groupby(["data_set", "seed"], sort=False):
-            found = {}
-            for classifier, part in run.groupby("classifier", sort=False):
-                labels = part.label.to_numpy()
-                found[classifier] = part.score.to_numpy(), part.cutoff.iloc[0]
-            noise = generator(seed, "baseline", name, number).random(labels.size)
-            found |= {"random": (noise, 0.5), "perfect": ((labels + noise) / 2, 0.5)}
-            for classifier, (scores, cutoff) in found.items():
-                key = {"data_set": name, "classifier": classifier, "seed": number}
-                yield key, labels, scores, cutoff
-
-
-def _through_ties(curve: Curve) -> Curve:
-    """A point after every row, on the straight line through each run of tied scores."""
-    predicted = curve.tp + curve.fp
-    steps = np.arange(predicted[-1] + 1)
-    tp: Any = np.interp(steps, predicted, curve.tp)
-    return Curve(curve.thresholds[predicted.searchsorted(steps)], tp, steps - tp)
+            found = dict(list(run.groupby("classifier", sort=False)))
+            any_run = next(iter(found.values()))
+            noise = generator(seed, "baseline", name, number).random(len(any_run))
+            for baseline, scores in {
+                "random": noise,
+                "perfect": (any_run.label + noise) / 2,
+            }.items():
+                found[baseline] = any_run.assign(score=scores, predicted=scores > 0.5, cutoff=0.5)
+            for classifier, part in found.items():
+                yield {"data_set": name, "classifier": classifier, "seed": number}, part
 
 
 def _curve_table(roc: ConfidentRoc) -> pd.DataFrame:
-    return pd.DataFrame({"fpr": roc.curve.fpr, "tpr": roc.curve.tpr, "confident": roc.is_confident})
+    curve = roc.curve
+    points = {"fpr": curve.fpr, "tpr": curve.tpr, "fn": curve.fn, "fp": curve.fp}
+    return pd.DataFrame(points | {"confident": roc.is_confident})
 
 
 def _likelihood_comparisons(measures: pd.DataFrame) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import pandas as pd
 from falldown.monitoring.comparison import compare
 from falldown.studies.classifiers import Entry, accuracy, fit, scores_of, tree_entry
 from falldown.studies.data.gaussians import two_gaussians
-from falldown.studies.monitoring.synthetic import cells, scored_sets
+from falldown.studies.monitoring.synthetic import cells, data_sets, trained
 from falldown.studies.seeds import generator
 
 BATCHES_A_SEED = 10
@@ -27,9 +27,10 @@ def run(
 ) -> dict[str, pd.DataFrame]:
     others = [
         {"classifier": entry["name"], "seed": number, **row}
-        for entry in classifiers
         for number in range(seeds)
-        for row in cells(scored_sets(entry, seed, number, **data))
+        for sets in [data_sets(seed, number, **data)]
+        for entry in classifiers
+        for row in cells(trained(entry, sets, seed, number), sets)
     ]
     changes = [
         {"seed": number, **row}

@@ -7,9 +7,22 @@ import numpy as np
 import pandas as pd
 
 from falldown.evaluation.roc import confident_roc
+from falldown.studies import resampling
 
 THRESHOLDS = np.arange(0, 251) / 1000
-MEASURES = ("ks_d", "signed_rank", "cosine", "kullback_leibler", "six_sigma")
+LEAF_MEASURES = ("signed_rank", "cosine", "kullback_leibler", "six_sigma")
+CHOICES = ("counters", "team_attributes", "shirt_number", "midfielders", "tree")
+# The paper's ranges of thresholds on KS: for all falls, and for deep ones.
+LOW_THRESHOLDS, HIGH_THRESHOLDS = (0.04, 0.045), (0.061, 0.09)
+
+
+def tree_size(depth: int | None) -> str:
+    return "full" if depth is None else f"depth {depth}"
+
+
+def apart(cells: pd.DataFrame) -> pd.DataFrame:
+    """Without the own-data cells. Their KS is 0 by definition, which would flatter any rate."""
+    return cells[cells.relation != "own data"]
 
 
 def printed_cells(accuracy: pd.DataFrame, ks: pd.DataFrame) -> pd.DataFrame:
@@ -54,7 +67,7 @@ def gather(
         "table_1_3": square(cells, "ks_sas").reset_index(),
         "table_wilcoxon": square(cells, "wilcoxon_p").reset_index(),
         "thresholds": pd.concat(
-            _thresholds(table, fallen_below).assign(source=source)
+            _thresholds(apart(table), fallen_below).assign(source=source)
             for source, table in {"ours": cells, "printed": printed}.items()
         ),
     }
@@ -74,39 +87,38 @@ def _thresholds(cells: pd.DataFrame, fallen_below: float) -> pd.DataFrame:
     )
 
 
-def correlation(cells: pd.DataFrame, measure: str, method: str = "spearman") -> float:
-    return float(cells[["accuracy", measure]].corr(method=method).iloc[0, 1])
+def summary(cells: pd.DataFrame, fallen_below: float) -> dict[str, Any]:
+    """The paper's headline numbers. Falls caught and false alarms are at its threshold of 0.04."""
+    others, worst = apart(cells), cells.groupby("relation").accuracy.min()
+    fallen, flagged = others.accuracy < fallen_below, others.ks_sas > LOW_THRESHOLDS[0]
+    return {
+        "worst_own_data": worst["own data"],
+        "worst_same_team": worst.get("same team", np.nan),
+        "worst": worst.min(),
+        "same_team_ks": others.ks_sas[others.relation == "same team"].max(),
+        "cells": len(others),
+        "fallen": int(fallen.sum()),
+        "falls_caught": int((fallen & flagged).sum()),
+        "false_alarms": int((~fallen & flagged).sum()),
+        **separation(others, "ks_sas", fallen_below),
+    }
 
 
 def compare_variants(
     *, cells: pd.DataFrame, variants: pd.DataFrame, fallen_below: float
 ) -> dict[str, pd.DataFrame]:
-    """Sum up each variant without its own-data cells, which would flatter every measure."""
     everything = pd.concat([cells.assign(variant="default", kind="tree"), variants])
     summaries, separations = [], []
     for (variant, kind), table in everything.groupby(["variant", "kind"], sort=False):
-        apart = table[table.relation != "own data"]
-        worst = table.groupby("relation").accuracy.min()
-        summaries.append(
-            {
-                "variant": variant,
-                "kind": kind,
-                "worst_own_data": worst["own data"],
-                "worst_same_team": worst.get("same team", np.nan),
-                "worst": worst.min(),
-                "fallen": int((apart.accuracy < fallen_below).sum()),
-                "cells": len(apart),
-                **_separation(apart, "ks_d", fallen_below),
-            }
-        )
+        summaries.append({"variant": variant, "kind": kind, **summary(table, fallen_below)})
         if kind == "tree":
             separations += [
                 {
                     "variant": variant,
-                    "measure": measure,
-                    **_separation(apart, measure, fallen_below),
+                    "measure": name,
+                    **separation(apart(table), name, fallen_below),
                 }
-                for measure in MEASURES
+                for name in ("ks_d", *LEAF_MEASURES)
             ]
     return {
         "variant_cells": everything,
@@ -115,12 +127,12 @@ def compare_variants(
     }
 
 
-def _separation(cells: pd.DataFrame, measure: str, fallen_below: float) -> dict[str, Any]:
+def separation(cells: pd.DataFrame, measure: str, fallen_below: float) -> dict[str, Any]:
     """How well a measure tells fallen cells from healthy ones."""
     fallen, values = (cells.accuracy < fallen_below).to_numpy(), cells[measure].to_numpy(float)
     roc = confident_roc(fallen, values)
     return {
-        "spearman": correlation(cells, measure),
+        "spearman": resampling.spearman(cells.accuracy, values, resampling.as_observed(cells))[0],
         "auc": roc.auc,
-        "fewest_mistakes": int((roc.curve.positives - roc.curve.tp + roc.curve.fp).min()),
+        "fewest_mistakes": int((roc.curve.fn + roc.curve.fp).min()),
     }

@@ -3,12 +3,12 @@
 
 Synthetic experiment:
   - id: S1
+    kind: illustration
     source: Latkowski and Głowiński, Table 1.1
-    claim: Accuracy falls from set to set, as printed.
+    claim: Accuracy falls from set to set, as printed. (Ours is fitted.)
     published: 83.83%, 70.83%, 57.20%, 43.71%
     measure: synthetic_accuracy_gap
     replicated: [null, 0.02]
-    fitted: true
   - id: S2
     source: Latkowski and Głowiński, Table 1.1
     claim: KS has the printed values.
@@ -31,12 +31,27 @@ Synthetic experiment:
     replicated: [0.9, null]
     partly: [0.5, null]
   - id: S5
+    kind: illustration
     source: Latkowski and Głowiński, section 1.3.1
-    claim: The centres only draw closer, and accuracy still falls below a half.
-    published: 43.71% on set 4
-    measure: synthetic_uncrossed_accuracy
-    replicated: [null, 0.5]
-    fitted: true
+    claim: The centres get closer from set to set. (Ours are fitted.)
+    published: no number
+    measure: synthetic_centres_closer
+    every: true
+  - id: S6
+    source: Latkowski and Głowiński, section 1.4
+    claim: KS is to be preferred to Wilcoxon. (Test against test, on the synthetic falls.)
+    published: KS is recommended
+    measure: synthetic_ks_alone
+    replicated: [0.666, null]
+    partly: [0.5, null]
+  - id: S7
+    kind: check
+    source: Our own finding
+    claim: Wilcoxon's test sees the same falls when only one centre moves.
+    published: not tried
+    measure: one_centre_seen
+    replicated: [0.9, null]
+    partly: [0.5, null]
 
 RoboCup experiment, on other games:
   - id: R1
@@ -70,23 +85,23 @@ RoboCup experiment, on other games:
   - id: R5
     source: Latkowski and Głowiński, Figure 1.2
     claim: KS and accuracy are almost perfectly correlated.
-    published: Spearman -0.95, from its tables
+    published: Spearman -0.92, from its tables without own-data cells
     measure: rank_correlation
     replicated: [null, -0.9]
     partly: [null, -0.6]
   - id: R6
     source: Latkowski and Głowiński, section 1.3.2
-    claim: A KS threshold just above 0.04 catches every fall.
+    claim: A KS threshold from 0.04 to 0.045 catches every fall.
     published: all 22
     measure: falls_caught
-    replicated: [0.9, null]
+    every: true
     partly: [0.5, null]
   - id: R7
     source: Latkowski and Głowiński, Tables 1.2 and 1.3
     claim: That threshold flags no healthy cell.
-    published: none of 42
+    published: none of 34, own-data cells aside
     measure: healthy_spared
-    replicated: [0.9, null]
+    every: true
     partly: [0.5, null]
   - id: R8
     source: Latkowski and Głowiński, section 1.3.2
@@ -107,21 +122,45 @@ RoboCup experiment, on other games:
     claim: The values of the 64 cells themselves.
     published: the two tables
     untestable: The RoboCup 2003 logs could not be found, and the 46 attributes are not listed.
+  - id: R11
+    source: Latkowski and Głowiński, section 1.4
+    claim: KS is to be preferred to Wilcoxon. (Statistic against statistic, on the games.)
+    published: KS is recommended
+    measure: ks_lead_over_wilcoxon
+    replicated: [0.1, null]
+    partly: [0.02, null]
+  - id: R12
+    source: Latkowski and Głowiński, section 1.4
+    claim: KS is to be preferred to Wilcoxon. (Test against test, on the games.)
+    published: KS is recommended
+    measure: ks_test_lead
+    replicated: [0.1, null]
+    partly: [0.02, null]
+  - id: R13
+    kind: check
+    source: Our own finding
+    claim: The change in the share predicted positive tells falls about as well as KS.
+    published: not tried
+    measure: ks_lead_over_share
+    replicated: [null, 0.1]
 
 The paper against its own tables:
   - id: T1
-    source: Latkowski and Głowiński, Table 1.3
-    claim: Its KS is that of SAS, the software that it names, and so half the usual D.
+    kind: check
+    source: Our own finding, from Table 1.3
+    claim: Its KS is that of SAS, and so half the usual D. (We set this rule after seeing the result.)
     published: implied, not stated
     measure: printed_sas_scale
     replicated: [0.25, null]
   - id: T2
+    kind: check
     source: Latkowski and Głowiński, section 1.3.2
     claim: Sets 3 and 4 have a KS above 0.2. (A misprint for 0.02.)
     published: above 0.2
     measure: printed_least_fallen_ks
     replicated: [0.2, null]
   - id: T3
+    kind: check
     source: Latkowski and Głowiński, section 1.3.2
     claim: A threshold from 0.04 to 0.045 flags the 22 worst cells.
     published: "22"
@@ -129,6 +168,7 @@ The paper against its own tables:
     replicated: [22, 22]
     partly: [20, 24]
   - id: T4
+    kind: check
     source: Latkowski and Głowiński, section 1.3.2
     claim: A threshold from 0.061 to 0.09 catches 12 of the 14 deep falls.
     published: 12 of 14
@@ -136,6 +176,7 @@ The paper against its own tables:
     replicated: [12, 12]
     partly: [11, 13]
   - id: T5
+    kind: check
     source: Latkowski and Głowiński, section 1.3.2
     claim: The two tables are almost perfectly correlated.
     published: no number
@@ -155,19 +196,20 @@ The paper's claims in prose:
     source: Latkowski and Głowiński, section 1.2.1
     claim: The scores reveal a joint shift that tests of single variables miss.
     published: argued, not measured
-    measure: joint_shift_lead
+    measure: joint_shift_seen
     replicated: [0.666, null]
     partly: [0.1, null]
   - id: P3
+    kind: illustration
     source: Latkowski and Głowiński, section 1.2.3
-    claim: A change in the labels alone goes unseen.
+    claim: A change in the labels alone goes unseen. (The scores are the same by construction.)
     published: argued, not measured
     measure: label_change_missed
     replicated: [0.9, null]
     partly: [0.5, null]
   - id: P4
     source: Latkowski and Głowiński, section 1.4
-    claim: The method works for other classifiers too.
+    claim: The method works for other classifiers too. (Every one must pass.)
     published: argued, not measured
     measure: other_classifiers_auc
     replicated: [0.8, null]
@@ -179,3 +221,23 @@ The paper's claims in prose:
     measure: rows_a_leaf
     replicated: [100, null]
     partly: [10, null]
+  - id: P6
+    source: Latkowski and Głowiński, section 1.2.3
+    claim: The six-sigma rule on leaf counts reports falls that do not exist.
+    published: it misses falls or invents them
+    measure: six_sigma_false_alarms
+    replicated: [0.666, null]
+    partly: [0.1, null]
+  - id: P7
+    source: Latkowski and Głowiński, section 1.2.3
+    claim: The signed-rank test on leaf counts misses falls.
+    published: it misses falls or invents them
+    measure: signed_rank_misses
+    replicated: [0.666, null]
+    partly: [0.1, null]
+  - id: P8
+    source: Latkowski and Głowiński, section 1.2.1
+    claim: The method's time grows in proportion to the rows.
+    published: argued, not measured
+    measure: time_power
+    replicated: [null, 1]

@@ -7,11 +7,10 @@ from typing import Any
 import pandas as pd
 
 from falldown.errors import naming
-from falldown.monitoring.profile import Profile
-from falldown.studies.classifiers import Entry, fit, scores_of, some_rows, tree_entry
-from falldown.studies.data.game_rows import load_rows
-from falldown.studies.monitoring.cell import cell
-from falldown.studies.monitoring.leaves import leaf_measures
+from falldown.studies.classifiers import Entry, fit, some_rows, tree_entry
+from falldown.studies.data.game_rows import TeamRows, load_rows
+from falldown.studies.monitoring.cell import Scoring, cell
+from falldown.studies.monitoring.leaves import leaf_counts, tree_cells
 from falldown.studies.seeds import generator
 
 
@@ -71,24 +70,30 @@ def _cells(
         rng = generator(seed, "robocup", train.name)
         count = train.offensive.size
         used = some_rows(count, training_rows, rng) if training_rows else slice(None)
-        rows = train.attributes[used]
+        rows = train.attributes[used], train.offensive[used]
         with naming(train.name):
-            model = fit(entry, rows, train.offensive[used], rng)
-        leaves = model.apply(rows) if hasattr(model, "tree_") else None
-        trained.append((train.name, train.team, model, Profile.of(scores_of(model, rows)), leaves))
+            model = fit(entry, *rows, rng)
+        summary = leaf_counts(model, *rows) if hasattr(model, "tree_") else Scoring.of(model, *rows)
+        trained.append((train, model, summary))
 
     for path in test_files:
         test = load_rows(path, attributes, midfielders)
-        for name, team, model, training_scores, leaves in trained:
-            relation = "same team" if team == test.team else "other team"
+        rows = test.attributes, test.offensive
+        for train, model, summary in trained:
+            if isinstance(summary, Scoring):
+                measured = cell(summary, Scoring.of(model, *rows))
+            else:
+                [measured] = tree_cells(summary, leaf_counts(model, *rows)[None])
             yield {
-                "train": name,
-                "test": test.name,
-                "team": team,
-                "relation": "own data" if name == test.name else relation,
+                **cell_names(train, test),
                 "test_roles_from": test.roles_from,
                 "rows": test.offensive.size,
                 "attributes": test.attributes.shape[1],
-                **cell(training_scores, scores_of(model, test.attributes), test.offensive),
-                **({} if leaves is None else leaf_measures(leaves, model.apply(test.attributes))),
+                **measured,
             }
+
+
+def cell_names(train: TeamRows, test: TeamRows) -> dict[str, str]:
+    relation = "same team" if train.team == test.team else "other team"
+    relation = "own data" if train.name == test.name else relation
+    return {"train": train.name, "test": test.name, "team": train.team, "relation": relation}

@@ -1,90 +1,152 @@
 """Facts about the monitoring paper."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
+import pandas as pd
 
-from falldown.studies.monitoring.cell_analysis import correlation
-from falldown.studies.report.fact import Fact, Facts, Settings, Tables, plain
+from falldown.arrays import Floats
+from falldown.plots.formats import percent
+from falldown.studies import resampling
+from falldown.studies.monitoring import synthetic_facts
+from falldown.studies.monitoring.cell_analysis import (
+    CHOICES,
+    HIGH_THRESHOLDS,
+    LEAF_MEASURES,
+    LOW_THRESHOLDS,
+    apart,
+)
+from falldown.studies.report.fact import Cases, Fact, Facts, Settings, Tables, plain
+from falldown.studies.report.tables import fixed
 
-# The paper's own thresholds on KS. Of each of its ranges we take the middle.
-SYNTHETIC_THRESHOLD = 0.02
-LOW_THRESHOLDS, HIGH_THRESHOLDS = (0.04, 0.045), (0.061, 0.09)
 DEEP_FALL = 0.8
+SIGMAS = 6
+SETS = ("train", "test")
 
 
 def facts(tables: Tables, config: Settings) -> Facts:
-    yield from synthetic(tables, config["alpha"])
-    yield from robocup(tables, config["alpha"], config["robocup"]["fallen_below"])
+    def marked(cells: pd.DataFrame) -> pd.DataFrame:
+        fallen = cells.accuracy < config["robocup"]["fallen_below"]
+        return cells.assign(fallen=fallen, wilcoxon=cells.wilcoxon_z.abs())
+
+    name, others = "monitoring/robocup/cross_application", "monitoring/robocup/specification_cells"
+    cells = Cases(name, tables[name], SETS, tables[others], CHOICES).changed(marked)
+    name = "monitoring/prose/variant_cells"
+    variants = Cases(name, marked(apart(tables[name])), SETS)
+    yield from synthetic_facts.facts(tables, config["alpha"])
+    yield from tables_1_2_and_1_3(cells)
+    yield from thresholds(cells.changed(apart))
+    yield from rivals(cells.changed(apart), config["alpha"])
+    yield from other_classifiers(variants.where(lambda c: c.kind != "tree"))
     yield from printed(tables)
-    yield from further_claims(tables)
 
 
-def synthetic(tables: Tables, alpha: float) -> Facts:
-    runs, printed = tables["monitoring/synthetic/runs"], tables["data/published/table_1_1"]
-    both = runs.merge(printed, on="data_set", suffixes=("", "_printed"))
-    for name, column, label in (("accuracy", "accuracy", "accuracy"), ("ks", "ks_sas", "KS")):
-        gaps = (both[column] - both[f"{column}_printed"]).abs().groupby(both.seed).max()
-        meaning = f"largest distance from a printed {label}"
+def correlation(cells: pd.DataFrame, weights: Floats) -> Floats:
+    return resampling.spearman(cells.accuracy, cells.ks_sas, weights)
+
+
+def auc(measure: str, cells: pd.DataFrame, weights: Floats) -> Floats:
+    return resampling.auc(cells.fallen, cells[measure], weights)
+
+
+def _related(relation: str) -> Callable[[pd.DataFrame], pd.Series]:
+    return lambda cells: cells.relation == relation
+
+
+def tables_1_2_and_1_3(cells: Cases) -> Facts:
+    for relation in ("own data", "same team", "other team"):
+        worst = cells.where(_related(relation)).measure(
+            "lowest accuracy", lambda c, w: resampling.lowest(c.accuracy, w), percent
+        )
+        yield f"{relation.replace(' ', '_')}_accuracy", worst
+    same = cells.where(_related("same team"))
+    yield "same_team_ks", same.measure("highest KS", lambda c, w: resampling.highest(c.ks_sas, w))
+    yield (
+        "rank_correlation",
+        cells.changed(apart).measure("Spearman's correlation", correlation, fixed(2)),
+    )
+    own = Cases(cells.table, cells.rows[cells.rows.relation == "own data"], ["train"])
+    yield "rows_a_leaf", own.mean("rows for each stored leaf", lambda c: c.rows / c.leaves)
+
+
+def thresholds(cells: Cases) -> Facts:
+    """The paper says that any threshold in its range works, so each claim gets the harder end."""
+    (low, high), deep = LOW_THRESHOLDS, HIGH_THRESHOLDS[1]
+    fallen, healthy = cells.where(lambda c: c.fallen), cells.where(lambda c: ~c.fallen)
+    yield (
+        "falls_caught",
+        fallen.share(f"fallen cells with KS above {high}", lambda c: c.ks_sas > high),
+    )
+    yield (
+        "healthy_spared",
+        healthy.share(f"healthy cells with KS up to {low}", lambda c: c.ks_sas <= low),
+    )
+    deep_falls = cells.where(lambda c: c.accuracy < DEEP_FALL)
+    yield (
+        "deep_falls_caught",
+        deep_falls.share(f"deep falls with KS above {deep}", lambda c: c.ks_sas > deep),
+    )
+
+
+def rivals(cells: Cases, alpha: float) -> Facts:
+    """KS against Wilcoxon, the measures on leaf counts, and the share predicted positive."""
+    for name in ("ks_d", "wilcoxon", "share_change", *LEAF_MEASURES):
+        yield f"auc_{name}", cells.measure(f"AUC of {name}", partial(auc, name), fixed(2))
+
+    def lead(*others: str) -> Callable[[pd.DataFrame, Floats], Floats]:
+        return lambda c, w: auc("ks_d", c, w) - np.max([auc(name, c, w) for name in others], axis=0)
+
+    leads = {
+        "wilcoxon": ("Wilcoxon's |z|", lead("wilcoxon")),
+        "share": ("the change in the share predicted positive", lead("share_change")),
+        "leaves": ("the best leaf measure", lead(*LEAF_MEASURES)),
+    }
+    for key, (rival, statistic) in leads.items():
         yield (
-            f"synthetic_{name}_gap",
-            Fact.over("seeds", meaning, gaps, "monitoring/synthetic/runs", plain),
+            f"ks_lead_over_{key}",
+            cells.measure(f"KS's lead in AUC over {rival}", statistic, fixed(2)),
         )
 
-    fallen = both.data_set.isin(["3", "4"])
-    missed = both.wilcoxon_p[fallen] > alpha
+    def test_lead(c: pd.DataFrame, weights: Floats) -> Floats:
+        ks, wilcoxon = (
+            resampling.auc(c.fallen, p <= alpha, weights) for p in (c.ks_p, c.wilcoxon_p)
+        )
+        return ks - wilcoxon
+
+    meaning = "the KS test's lead over Wilcoxon's in balanced accuracy"
+    yield "ks_test_lead", cells.measure(meaning, test_lead, fixed(2))
+    healthy, meaning = cells.where(lambda c: ~c.fallen), "healthy cells in which it rejects"
+    ks = healthy.share(meaning, lambda c: c.ks_p <= alpha)
+    yield "ks_rejects_healthy", ks
+    wilcoxon = healthy.share(meaning, lambda c: c.wilcoxon_p <= alpha)
+    yield "wilcoxon_rejects_healthy", wilcoxon.noting(f"the KS test rejects in {ks.detail}")
     yield (
-        "synthetic_wilcoxon_misses",
-        Fact.share("tests that miss the fall", missed, "monitoring/synthetic/runs"),
+        "six_sigma_false_alarms",
+        healthy.share("healthy cells flagged", lambda c: c.six_sigma > SIGMAS),
     )
-    right = ((both.ks_sas > SYNTHETIC_THRESHOLD) == fallen).groupby(both.seed).all()
-    right = right if fallen.any() else right[:0]
+    fallen = cells.where(lambda c: c.fallen)
+    yield "signed_rank_misses", fallen.share("falls missed", lambda c: 1 - c.signed_rank > alpha)
+
+
+def other_classifiers(cells: Cases) -> Facts:
+    def each(c: pd.DataFrame, weights: Floats) -> dict[str, Floats]:
+        names = c.variant.unique()
+        return {name: auc("ks_d", c, weights * (c.variant == name).to_numpy()) for name in names}
+
+    meaning = "lowest AUC of KS for telling fallen game cells"
+    fact = cells.measure(meaning, lambda c, w: np.fmin.reduce(list(each(c, w).values())), fixed(2))
+    aucs = each(cells.rows, resampling.as_observed(cells.rows))
     yield (
-        "synthetic_threshold_works",
-        Fact.share("seeds with all sets right", right, "monitoring/synthetic/runs"),
+        "other_classifiers_auc",
+        fact.noting(", ".join(f"{k} {fixed(2)(v[0])}" for k, v in aucs.items())),
     )
-    sets = tables["monitoring/synthetic/table_1_1"]
-    uncrossed = sets.accuracy[sets.fitted_separation >= 0].min() if fallen.any() else np.nan
-    meaning = "lowest accuracy while the centres have not crossed"
-    detail = f"the last set's separation is {plain(sets.fitted_separation.iloc[-1])}"
-    yield (
-        "synthetic_uncrossed_accuracy",
-        Fact(meaning, uncrossed, "monitoring/synthetic/table_1_1", detail=detail),
-    )
-
-
-def robocup(tables: Tables, alpha: float, fallen_below: float) -> Facts:
-    name = "monitoring/robocup/cross_application"
-    cells = tables[name]
-    for relation in ("own data", "same team", "other team"):
-        accuracies = cells.accuracy[cells.relation == relation]
-        fact = Fact.over("cells", "lowest accuracy", accuracies, name, pick="min")
-        yield f"{relation.replace(' ', '_')}_accuracy", fact
-    ks = cells.ks_sas[cells.relation == "same team"]
-    yield "same_team_ks", Fact.over("cells", "highest KS", ks, name, plain, "max")
-
-    variants = tables["monitoring/prose/variants"]
-    trees = variants.spearman[variants.kind == "tree"]
-    detail = (
-        f"{plain(trees.iloc[0])} without own-data cells, and then "
-        f"{plain(trees.min())} to {plain(trees.max())} over {len(trees)} variants"
-    )
-    rho = correlation(cells, "ks_sas")
-    yield "rank_correlation", Fact("Spearman's correlation", rho, name, plain, detail)
-
-    fallen, flagged = cells.accuracy < fallen_below, cells.ks_sas > np.mean(LOW_THRESHOLDS)
-    yield "falls_caught", Fact.share("fallen cells flagged", flagged[fallen], name)
-    yield "healthy_spared", Fact.share("healthy cells not flagged", ~flagged[~fallen], name)
-    deep = cells.ks_sas[cells.accuracy < DEEP_FALL] > np.mean(HIGH_THRESHOLDS)
-    yield "deep_falls_caught", Fact.share("deep falls flagged", deep, name)
-    rejects = cells.wilcoxon_p[~fallen & (cells.relation != "own data")] <= alpha
-    meaning = "healthy cells, own data aside, in which it rejects"
-    yield "wilcoxon_rejects_healthy", Fact.share(meaning, rejects, name)
-    rows = (cells.rows / cells.leaves)[cells.relation == "own data"]
-    yield "rows_a_leaf", Fact.over("trees", "rows for each stored leaf", rows, name, plain)
 
 
 def printed(tables: Tables) -> Facts:
+    """The paper's tables are all there is, so these are exact."""
     name = "monitoring/robocup/printed_cells"
-    cells = tables[name].sort_values("accuracy")
+    cells = apart(tables[name]).sort_values("accuracy")
     # When all errors go one way, D equals the error rate. SAS's KS is then half of it.
     error = 1 - cells.accuracy[cells.accuracy < 0.999]
     whole, half = ((cells.ks_sas[error.index] - error / k).abs() <= 0.0003 for k in (1, 2))
@@ -92,50 +154,27 @@ def printed(tables: Tables) -> Facts:
     meaning = "cells with errors in which KS is half the error rate"
     yield "printed_sas_scale", Fact(meaning, half.mean(), name, detail=detail)
 
-    least = tables["data/published/table_1_1"].ks_sas.iloc[2:].min()
-    meaning = "the lower printed KS of sets 3 and 4"
-    yield "printed_least_fallen_ks", Fact(meaning, least, "data/published/table_1_1", plain)
+    usual = cells[~cells.train.str.startswith("Brainstormers")]
+    ks, error = usual.ks_sas, 1 - usual.accuracy
+    meaning = "KS over the error rate, without the Brainstormers' trees"
+    detail = f"Pearson's correlation is {plain(ks.corr(error))}"
+    yield "printed_slope", Fact(meaning, ks @ error / (error @ error), name, plain, detail)
+
+    first = "data/published/table_1_1"
+    least = tables[first].ks_sas.iloc[2:].min()
+    yield (
+        "printed_least_fallen_ks",
+        Fact("the lower printed KS of sets 3 and 4", least, first, plain),
+    )
 
     worst = min((cells.ks_sas > threshold).cummin().sum() for threshold in LOW_THRESHOLDS)
     detail = f"{(cells.ks_sas > LOW_THRESHOLDS[0]).sum()} flagged in all"
     yield "printed_worst_flagged", Fact("worst cells flagged", worst, name, plain, detail)
     deep = cells.ks_sas[cells.accuracy < DEEP_FALL] > HIGH_THRESHOLDS[1]
-    fact = Fact("deep falls flagged", deep.sum(), name, plain, f"of {len(deep)}")
-    yield "printed_deep_falls_caught", fact
-    apart = correlation(cells[cells.relation != "own data"], "ks_sas")
-    pearson = correlation(cells, "ks_sas", "pearson")
-    detail = f"{plain(apart)} without own-data cells; Pearson's is {plain(pearson)}"
-    rho = correlation(cells, "ks_sas")
-    yield "printed_rank_correlation", Fact("Spearman's correlation", rho, name, plain, detail)
-
-
-def further_claims(tables: Tables) -> Facts:
-    aucs = tables["monitoring/prose/leaf_measures"].pivot(
-        index="variant", columns="measure", values="auc"
-    )
-    lead = aucs.ks_d - aucs.drop(columns="ks_d").max(axis=1)
-    meaning = "KS's lead in AUC over the best leaf measure"
     yield (
-        "ks_lead_over_leaves",
-        Fact.over("variants", meaning, lead, "monitoring/prose/leaf_measures", plain),
+        "printed_deep_falls_caught",
+        Fact("deep falls flagged", deep.sum(), name, plain, f"of {len(deep)}"),
     )
-
-    changes = dict(list(tables["monitoring/prose/blind_spots"].groupby("change")))
-    joint = changes["half the variables mirrored"].groupby("seed").mean(numeric_only=True)
-    meaning = "share of batches flagged by the scores, less that flagged by the variables"
-    lead = joint.scores_flag - joint.variables_flag
-    yield "joint_shift_lead", Fact.over("seeds", meaning, lead, "monitoring/prose/blind_spots")
-    unseen = ~changes["labels swapped"].scores_flag
-    yield (
-        "label_change_missed",
-        Fact.share("batches not flagged", unseen, "monitoring/prose/blind_spots"),
-    )
-
-    others = tables["monitoring/prose/variants"].auc[
-        tables["monitoring/prose/variants"].kind != "tree"
-    ]
-    meaning = "AUC of KS for telling fallen game cells"
-    yield (
-        "other_classifiers_auc",
-        Fact.over("classifiers", meaning, others, "monitoring/prose/variants", plain),
-    )
+    rho = correlation(cells, resampling.as_observed(cells))[0]
+    detail = f"Pearson's is {cells.accuracy.corr(cells.ks_sas):.2f}"
+    yield "printed_rank_correlation", Fact("Spearman's correlation", rho, name, fixed(2), detail)

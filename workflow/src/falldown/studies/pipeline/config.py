@@ -106,13 +106,18 @@ def _contradictions(config: Config, root: Path) -> Iterator[tuple[str, str]]:
         return [entry["name"] for entries in lists for entry in entries]
 
     unique: dict[str, Sequence[object]] = {
-        "robocup.games": names(robocup["games"]),
+        "robocup.games": names(robocup["games"], robocup["extra_games"]),
+        "robocup.held_out_games": names(robocup["held_out_games"]),
         "robocup.roles": [entry["team"] for entry in robocup["roles"]],
         "robocup.variants": [
             "default",
             *names(robocup["variants"], config["prose"]["classifiers"]),
         ],
-        "evaluation.extra_data_sets": [*CATALOGUE, *names(evaluation["extra_data_sets"])],
+        "evaluation.extra_data_sets": [
+            "spectf2006",
+            *evaluation["data_sets"],
+            *names(evaluation["extra_data_sets"]),
+        ],
         "evaluation.classifiers": [
             *("random", "perfect"),
             *names(evaluation["classifiers"], evaluation["extra_classifiers"]),
@@ -126,7 +131,11 @@ def _contradictions(config: Config, root: Path) -> Iterator[tuple[str, str]]:
         if repeated := _repeated(values):
             yield key, f"{listed(repeated)} is taken already"
 
-    files = {f"robocup.games.{i}.log": game["log"] for i, game in enumerate(robocup["games"])}
+    files = {
+        f"robocup.{key}.{i}.log": game["log"]
+        for key in ("games", "extra_games", "held_out_games")
+        for i, game in enumerate(robocup[key])
+    }
     for index, entry in enumerate(evaluation["extra_data_sets"]):
         for key in entry.keys() & {"file", "test_file"}:
             files[f"evaluation.extra_data_sets.{index}.{key}"] = entry[key]
@@ -145,6 +154,12 @@ def _contradictions(config: Config, root: Path) -> Iterator[tuple[str, str]]:
         yield "evaluation.coverage.minority_rows", "must be at most half of coverage.rows"
     if evaluation["folds"] > evaluation["coverage"]["rows"]:
         yield "evaluation.coverage.rows", "must be at least evaluation.folds"
-    unpackaged = [name for name in evaluation["data_sets"] if not CATALOGUE[name].packaged]
+    known = [name for name in CATALOGUE if name != "spectf2006"]
+    if unknown := [name for name in evaluation["data_sets"] if name not in known]:
+        yield "evaluation.data_sets", f"{listed(unknown)} is not among {listed(known, len(known))}"
+    unpackaged = [n for n in evaluation["data_sets"] if n in known and not CATALOGUE[n].packaged]
+    sizes = [forest["trees"] for forest in evaluation["specifications"]["forests"]]
+    if _repeated(sizes):
+        yield "evaluation.specifications.forests", "two have the same number of trees"
     if unpackaged and evaluation["uci_source"] == "package":
         yield "evaluation.uci_source", f"no package has {listed(unpackaged)}: say uci, or a folder"

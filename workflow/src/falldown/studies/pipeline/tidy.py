@@ -7,7 +7,17 @@ import pandas as pd
 
 from falldown.io.files import FORMULA, spreadsheet_safe
 
-NAME_COLUMNS = ("data_set", "classifier", "other", "variant", "train", "test", "team", "source")
+NAME_COLUMNS = (
+    "data_set",
+    "classifier",
+    "other",
+    "variant",
+    "train",
+    "test",
+    "team",
+    "source",
+    "shown",
+)
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:

@@ -1,16 +1,18 @@
-"""Judge each claim by its rule. A study lists its claims in claims.yaml: see docs/extending.md."""
+"""Measure each study's facts, and judge the claims in its claims.yaml: see docs/extending.md."""
 
 import math
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import yaml
 
-from falldown.errors import InputError, listed
-from falldown.studies.report.evidence import Evidence, study_facts
+from falldown.errors import InputError, listed, naming
+from falldown.studies.report.evidence import STUDIES, Evidence
 from falldown.studies.report.fact import Fact
+from falldown.studies.resampling import variance_explained
 
 VERDICTS = REPLICATED, PARTLY, NOT_REPLICATED, NOT_TESTABLE = (
     "replicated",
@@ -18,6 +20,12 @@ VERDICTS = REPLICATED, PARTLY, NOT_REPLICATED, NOT_TESTABLE = (
     "not replicated",
     "not testable",
 )
+NOT_COUNTED = "not counted"
+KINDS = ("claim", "check", "illustration")
+STATED = ("id", "source", "claim", "published")
+KEYS = {*STATED, "kind", "measure", "exhibit", "every", "untestable", REPLICATED, PARTLY}
+
+Claim = Mapping[str, Any]
 
 
 def run(
@@ -25,38 +33,111 @@ def run(
     list_files: Sequence[Path],
     table_files: Sequence[Path],
     table_paths: Sequence[str],
+    studies: Sequence[str],
     config: Mapping[str, Any],
 ) -> dict[str, pd.DataFrame]:
-    evidence, rows = Evidence(table_paths, table_files), []
+    evidence = Evidence(table_paths, table_files)
+    facts = {
+        study: dict(import_module(f"falldown.studies.{study}.facts").facts(evidence, config))
+        for study in studies
+        if (STUDIES / study / "facts.py").is_file()
+    }
+    rows = []
     for path in list_files:
-        facts = study_facts(path.parent.name, evidence, config)
+        study = path.parent.name
         for group, claims in yaml.safe_load(path.read_text(encoding="utf-8")).items():
             for claim in claims:
-                if "measure" in claim and claim["measure"] not in facts:
-                    raise InputError(f"{path}: facts.py has no fact named {claim['measure']!r}")
-                fact = facts.get(claim.get("measure"))
-                stated = {key: claim[key] for key in ("id", "source", "claim", "published")}
-                table = evidence.paths[fact.table] if fact else ""
-                rows.append(stated | judge(claim, fact) | {"table": table, "group": group})
+                with naming(f"{study}/claims.yaml, claim {claim.get('id')}"):
+                    fact = _fact_of(claim, facts.get(study, {}))
+                stated = {key: claim[key] for key in STATED} | {"kind": claim.get("kind", "claim")}
+                where = {"table": evidence.paths[fact.table] if fact else "", "group": group}
+                exhibit = f"{study}/{claim['exhibit']}" if "exhibit" in claim else ""
+                rows.append(
+                    stated | judge(claim, fact) | where | {"study": study, "exhibit": exhibit}
+                )
     verdicts = pd.DataFrame(rows)
     if verdicts.id.duplicated().any():
         raise InputError(f"two claims have the id {listed(verdicts.id[verdicts.id.duplicated()])}")
-    return {"claims": verdicts}
+    measured = (
+        {"study": study, "name": name, **_record(fact), "table": evidence.paths[fact.table]}
+        for study, found in facts.items()
+        for name, fact in found.items()
+    )
+    return {"claims": verdicts, "facts": pd.DataFrame(measured)}
 
 
-def judge(claim: Mapping[str, Any], fact: Fact | None) -> dict[str, str]:
+def _fact_of(claim: Claim, facts: Mapping[str, Fact]) -> Fact | None:
+    if unknown := claim.keys() - KEYS:
+        raise InputError(f"{listed(unknown)} is not among the keys {listed(sorted(KEYS))}")
+    needed = {*STATED, *(["measure", REPLICATED] if "untestable" not in claim else [])}
+    if absent := needed - claim.keys() - ({REPLICATED} if claim.get("every") else set()):
+        raise InputError(f"it needs {listed(absent)}")
+    if claim.get("kind", "claim") not in KINDS:
+        raise InputError(f"its kind must be one of {listed(KINDS)}")
+    if "measure" in claim and claim["measure"] not in facts:
+        raise InputError(f"facts.py has no fact named {claim['measure']!r}")
+    return facts.get(claim.get("measure", ""))
+
+
+def _record(fact: Fact) -> dict[str, Any]:
+    low, high = fact.ends
+    return {
+        "meaning": fact.meaning,
+        "value": fact.value,
+        "low": low,
+        "high": high,
+        "shown": str(fact),
+        "interval": f"{fact.show(low)} to {fact.show(high)}" if fact.interval else "",
+        "detail": fact.detail,
+    }
+
+
+def judge(claim: Claim, fact: Fact | None) -> dict[str, Any]:
+    """A claim is replicated only if its whole interval is on the right side of the line.
+
+    No interval could prove "every", so such a claim is replicated if no case is an exception.
+    """
     if fact is None or math.isnan(fact.value):
         reason = claim.get("untestable", "This configuration has no cases to measure it on.")
         return {"measured": "not measured", "verdict": NOT_TESTABLE, "rule": reason}
-    ranges = {verdict: claim[verdict] for verdict in (REPLICATED, PARTLY) if verdict in claim}
-    met = [verdict for verdict, limits in ranges.items() if _within(fact.value, *limits)]
-    verdict = met[0] if met else NOT_REPLICATED
-    rule = "; ".join(f"{name} if {_in_words(fact, *limits)}" for name, limits in ranges.items())
-    if claim.get("fitted"):
-        verdict = PARTLY if verdict == REPLICATED else verdict
-        rule += "; but fitted or reconstructed, so at most partly"
-    detail = f" ({fact.detail})" if fact.detail else ""
-    return {"measured": f"{fact.meaning}: {fact}{detail}", "verdict": verdict, "rule": rule}
+    ranges = {REPLICATED: [1, None]} if claim.get("every") else {}
+    ranges |= {verdict: claim[verdict] for verdict in (REPLICATED, PARTLY) if verdict in claim}
+
+    def verdict_at(value: float) -> str:
+        return next((v for v, ends in ranges.items() if _within(value, *ends)), NOT_REPLICATED)
+
+    verdict = verdict_at(fact.value)
+    # One exception refutes "every", whatever the interval.
+    tried = (fact.value,) if claim.get("every") else (fact.value, *fact.ends)
+    holds = {verdict_at(value) == REPLICATED for value in tried}
+    if verdict == REPLICATED and False in holds:
+        verdict = PARTLY
+    if claim.get("kind") == "illustration" and verdict != NOT_REPLICATED:
+        verdict = NOT_COUNTED
+    rules = {name: _in_words(fact, *ends) for name, ends in ranges.items()}
+    rules |= {REPLICATED: "no case is an exception"} if claim.get("every") else {}
+    record, each = (
+        _record(fact),
+        pd.Series([fact.value]) if fact.alternatives is None else fact.alternatives,
+    )
+    holds_in = (each.map(verdict_at) == REPLICATED).mean()
+    return {
+        "measured": f"{fact.meaning}: {fact}" + (f" ({fact.detail})" if fact.detail else ""),
+        **{key: record[key] for key in ("value", "low", "high", "interval")},
+        "verdict": verdict,
+        "within_noise": len(holds) > 1,
+        "holds_in": holds_in,
+        "specifications": each.size,
+        "depends_on": _weightiest_choice(each) if 0 < holds_in < 1 else "",
+        "rule": "; ".join(f"{name} if {words}" for name, words in rules.items()),
+    }
+
+
+def _weightiest_choice(each: pd.Series) -> str:
+    choices, values = each.index.to_frame(index=False), each.reset_index(drop=True)
+    return str(choices.apply(lambda choice: variance_explained(values, choice)).idxmax()).replace(
+        "_", " "
+    )
 
 
 def _within(value: float, low: float | None, high: float | None) -> bool:

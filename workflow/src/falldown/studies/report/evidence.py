@@ -1,14 +1,12 @@
-"""The result tables that claims and the report draw on, and each study's facts about them."""
+"""The result tables that claims and the report draw on."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from falldown.studies.pipeline.tidy import read_tables
-from falldown.studies.report.fact import Fact
 
 STUDIES = Path(__file__).resolve().parents[1]
 
@@ -42,8 +40,24 @@ class Evidence(Mapping[str, pd.DataFrame]):
         return len(self.paths)
 
 
-def study_facts(study: str, evidence: Evidence, config: Mapping[str, Any]) -> dict[str, Fact]:
-    """What `facts` in the study's facts.py yields, if it has that file."""
-    if not (STUDIES / study / "facts.py").is_file():
-        return {}
-    return dict(import_module(f"falldown.studies.{study}.facts").facts(evidence, config))
+@dataclass(frozen=True)
+class Stated:
+    """A row of facts.csv. In a template it stands for its value, as people read it."""
+
+    value: float
+    low: float
+    high: float
+    shown: str
+    interval: str
+    detail: str
+
+    def __str__(self) -> str:
+        return self.shown
+
+
+def stated_facts(facts: pd.DataFrame, study: str) -> dict[str, Stated]:
+    rows = facts[facts.study == study].fillna({"interval": "", "detail": ""})
+    return {
+        row.name: Stated(row.value, row.low, row.high, row.shown, row.interval, row.detail)
+        for row in rows.itertuples()
+    }

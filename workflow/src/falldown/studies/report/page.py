@@ -19,6 +19,7 @@ from falldown.studies.report.sections import section
 def run(
     *,
     claims: pd.DataFrame,
+    facts: pd.DataFrame,
     text_files: Sequence[Path],
     deviation_files: Sequence[Path],
     game_files: Sequence[Path],
@@ -36,7 +37,7 @@ def run(
         claims=claims,
         verdicts=VERDICTS,
         tables=tables,
-        sections=[section(study, shown, tables, config) for study in studies],
+        sections=[section(study, shown, tables, facts, config) for study in studies],
         deviations=_bullets(deviation_files[0].read_text(encoding="utf-8")),
         config_text=yaml.safe_dump(config, sort_keys=False, default_flow_style=None),
         checksums=zip(game_files, checksums(game_files), strict=True),

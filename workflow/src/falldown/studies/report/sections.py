@@ -8,13 +8,14 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import pandas as pd
 from jinja2 import Template
 from markupsafe import Markup
 from PIL import Image
 
 from falldown.errors import InputError, listed
 from falldown.plots.html import template
-from falldown.studies.report.evidence import STUDIES, Evidence, study_facts
+from falldown.studies.report.evidence import STUDIES, Evidence, stated_facts
 from falldown.studies.report.tables import read_markdown
 
 IMAGE_WIDTH = 1500  # pixels
@@ -64,12 +65,15 @@ class Exhibits:
 
 
 def section(
-    study: str, shown: Mapping[str, Path], tables: Evidence, config: Mapping[str, Any]
+    study: str,
+    shown: Mapping[str, Path],
+    tables: Evidence,
+    facts: pd.DataFrame,
+    config: Mapping[str, Any],
 ) -> Section:
     exhibits, text = Exhibits(study, shown, config), Markup()
     if (path := STUDIES / study / "section.html").is_file():
-        facts = study_facts(study, tables, config)
-        names = {"facts": facts, "tables": tables, "config": config}
+        names = {"facts": stated_facts(facts, study), "tables": tables, "config": config}
         page = template(path).make_module(
             names | {"figure": exhibits.figure, "table": exhibits.table}
         )

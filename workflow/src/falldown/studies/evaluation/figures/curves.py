@@ -11,6 +11,8 @@ from falldown.plots.roc_curves import draw_roc
 from falldown.plots.style import GREY, Plot, line_styles, new_plot, panels
 from falldown.studies.report.caveats import SUBSTITUTE
 
+STRIP = 0.4  # the width of the grey strip, against that of the rest
+MOST_BAND_COLUMNS = 8
 NARROWEST_AVED = 0.001
 RATES = {"xlabel": "false-positive rate", "ylabel": "true-positive rate"}
 
@@ -54,7 +56,7 @@ def roc_confident(curves: pd.DataFrame) -> Plot:
 
 def roc_bands(curves: pd.DataFrame, bands: pd.DataFrame) -> Plot:
     """Four bands in one panel would hide each other, so each classifier has a row."""
-    names, styles = curves.data_set.unique(), line_styles(curves.classifier)
+    names, styles = curves.data_set.unique()[:MOST_BAND_COLUMNS], line_styles(curves.classifier)
     options: Any = {"note": substitute_note(curves), "sharex": True, "sharey": True}
     figure, axes = new_plot(1.15 * len(styles) + 0.9, len(styles), len(names), **options)
     grid = axes.reshape(len(styles), len(names))
@@ -86,15 +88,13 @@ def cauc_vs_aved(measures: pd.DataFrame) -> Plot:
             panel.plot(found.aved.abs(), found.cauc, **faint)
             middle = found.aved.abs().mean(), found.cauc.mean()
             panel.plot(*middle, ls="", markersize=7, markeredgecolor="white", zorder=3, **style)
-            if absent := len(runs) - len(found):
-                spot = 1.12 * reach, 0.08 + 0.16 * place
-                there = {"transform": panel.get_xaxis_transform(), "clip_on": False}
-                hollow = style | {"label": None, "fillstyle": "none", "markersize": 6}
-                panel.plot(*spot, **there, **hollow)
-                count = f"{absent}/{len(runs)}"
-                panel.text(spot[0], spot[1] + 0.045, count, ha="center", fontsize=6, **there)
-        panel.axvspan(reach, 1.24 * reach, color="#eeeeee", lw=0, label="no confident point")
-        panel.set_xlim(-0.04 * reach, 1.24 * reach)
+            if absent := len(runs) - len(found):  # their CAUC is 0, and they have no AveD
+                spot = reach * (1 + STRIP * (place + 0.5) / len(styles)), 0
+                panel.plot(*spot, **style | {"label": None, "fillstyle": "none", "markersize": 5})
+                above = {"xytext": (0, 6), "textcoords": "offset points", "fontsize": "x-small"}
+                panel.annotate(str(absent), spot, ha="center", **above)
+        panel.axvspan(reach, (1 + STRIP) * reach, color="#eeeeee", lw=0, label="no confident point")
+        panel.set_xlim(-0.04 * reach, (1 + STRIP) * reach)
         panel.set_xticks([t for t in MaxNLocator(3).tick_values(0, reach) if t <= reach])
         top = part.cauc.max() or 0.01
         panel.set_ylim(-0.05 * top, 1.08 * top)

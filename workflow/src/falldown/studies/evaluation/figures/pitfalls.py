@@ -28,7 +28,7 @@ def draw(
     coverage_columns = {
         "method": ("Interval", str),
         "minority_rows": ("Minority rows", number),
-        "repeats": ("Trials", number),
+        "repeats": ("Trials", lambda count: number(count) if count else "exact"),
         "coverage": ("Coverage", percent),
         "width": ("Mean width", fixed(3)),
     }
@@ -38,7 +38,7 @@ def draw(
         "coverage_curves": _coverage(coverage),
         "counterexamples": Printed(RECONSTRUCTED, formatted(counterexamples, columns)),
         "coverage": Printed(
-            f"Simulated coverage: {setting}.",
+            f"Coverage: {setting}.",
             formatted(coverage.sort_values("method", kind="stable"), coverage_columns),
         ),
     }
@@ -76,7 +76,7 @@ def _coverage(coverage: pd.DataFrame) -> Plot:
     figure, axes = new_plot(2.9, 1, 2, sharex=True)
     for method, style in line_styles(coverage.method).items():
         part = coverage[coverage.method == method]
-        error = 2 * np.sqrt(part.coverage * (1 - part.coverage) / part.repeats)
+        error = 2 * np.sqrt(part.coverage * (1 - part.coverage) / part.repeats.replace(0, np.inf))
         axes[0].errorbar(part.minority_rows, part.coverage, error, elinewidth=0.7, **style)
         axes[1].plot(part.minority_rows, part.width, **style)
     axes[0].axhline(coverage.nominal.iloc[0], color=GREY, linewidth=0.6, linestyle=":")

@@ -6,6 +6,8 @@ import pandas as pd
 
 from falldown.plots.formats import number, percent
 from falldown.plots.style import BLUE, GREY, Plot, line_styles, new_plot, panels
+from falldown.studies.monitoring import cell_analysis
+from falldown.studies.monitoring.cell_analysis import CHOICES, apart
 from falldown.studies.report.caveats import FITTED, OTHER_GAMES
 from falldown.studies.report.tables import Printed, fixed, formatted, with_range
 
@@ -25,6 +27,7 @@ def draw(
     leaf_measures: pd.DataFrame,
     blind_spots: pd.DataFrame,
     other_classifiers: pd.DataFrame,
+    specification_cells: pd.DataFrame,
     fallen_below: float,
 ) -> dict:
     separation = leaf_measures.pivot(index="variant", columns="measure", values="auc")
@@ -55,7 +58,9 @@ def draw(
     }
     return {
         "variant_scatter": _scatter(variant_cells, variants, fallen_below),
-        "leaf_separation": _separation(separation),
+        "leaf_separation": _separation(
+            separation.loc["default"], apart(specification_cells), fallen_below
+        ),
         "variants": Printed(f"Every variant. {fallen} {OTHER_GAMES}", formatted(variants, columns)),
         "leaf_measures": Printed(
             f"AUC for telling fallen cells from healthy ones. {fallen} {OTHER_GAMES}",
@@ -89,13 +94,21 @@ def _scatter(cells: pd.DataFrame, variants: pd.DataFrame, fallen_below: float) -
     return figure
 
 
-def _separation(separation: pd.DataFrame) -> Plot:
+def _separation(default: pd.Series, others: pd.DataFrame, fallen_below: float) -> Plot:
     figure, [panel] = new_plot(2.6, note=OTHER_GAMES)
-    for variant, row in separation.iloc[::-1].iterrows():
-        if variant == "default":
-            panel.plot(row, row.index, "D", color=BLUE, markersize=6, label="default settings")
-        else:
-            panel.plot(row, row.index, "o", color=GREY, fillstyle="none", label="other variants")
+    parts = [part for _, part in others.groupby(list(CHOICES))]
+    for key, name in MEASURES.items():
+        aucs = [cell_analysis.separation(part, key, fallen_below)["auc"] for part in parts]
+        panel.plot(
+            aucs,
+            [name] * len(aucs),
+            "|",
+            color=GREY,
+            alpha=0.5,
+            markersize=10,
+            label="specifications",
+        )
+    panel.plot(default, default.index, "D", color=BLUE, markersize=6, label="our default")
     panel.axvline(0.5, color=GREY, linewidth=0.6, linestyle=":")
     panel.set(xlim=(0, 1.02), xlabel="AUC for telling fallen cells from healthy ones")
     panel.invert_yaxis()

@@ -12,13 +12,17 @@ from falldown.errors import listed
 from falldown.plots.formats import number, percent
 from falldown.plots.style import BLUE, GREEN, VERMILION, Plot, new_plot
 from falldown.studies.monitoring.cell_analysis import square
+from falldown.studies.monitoring.figures.procedure import procedure
 from falldown.studies.report.caveats import OTHER_GAMES
 from falldown.studies.report.tables import Printed, fixed
 
 MOST_LABELLED_SETS = 12
+PAPERS_FALLS = 22
 
 
-def draw(*, cells: pd.DataFrame, published: pd.DataFrame, thresholds: pd.DataFrame) -> dict:
+def draw(
+    *, cells: pd.DataFrame, published: pd.DataFrame, thresholds: pd.DataFrame, fallen_below: float
+) -> dict:
     guessed = cells.test[cells.test_roles_from != "config"].unique()
     roles = f" Roles go by mean depth in {listed(guessed)}." if len(guessed) else ""
 
@@ -37,6 +41,7 @@ def draw(*, cells: pd.DataFrame, published: pd.DataFrame, thresholds: pd.DataFra
     axes[1].set(title="Ours", ylabel="")
     beside.legend_below(axes)
     return {
+        "figure_1_1": procedure(),
         "figure_1_2": alone,
         "figure_1_2_beside_printed": beside,
         "heat_maps": _heat_maps(cells),
@@ -44,7 +49,7 @@ def draw(*, cells: pd.DataFrame, published: pd.DataFrame, thresholds: pd.DataFra
         "table_1_2": table("Table 1.2: accuracy.", "accuracy", partial(percent, decimals=2)),
         "table_1_3": table("Table 1.3: KS on SAS's scale.", "ks_sas", fixed(4)),
         "table_wilcoxon": table("Wilcoxon p-values.", "wilcoxon_p", partial(number, digits=2)),
-        "thresholds": _threshold_table(thresholds),
+        "thresholds": _threshold_table(thresholds, published, fallen_below),
     }
 
 
@@ -100,7 +105,9 @@ def _threshold_plot(thresholds: pd.DataFrame) -> Plot:
     return figure
 
 
-def _threshold_table(thresholds: pd.DataFrame) -> Printed:
+def _threshold_table(
+    thresholds: pd.DataFrame, published: pd.DataFrame, fallen_below: float
+) -> Printed:
     shown = thresholds[
         (thresholds.threshold * 1000).round().isin([10, 20, 25, 40, 45, 61, 90, 150])
     ]
@@ -109,4 +116,9 @@ def _threshold_table(thresholds: pd.DataFrame) -> Printed:
         rows = list(part.itertuples())
         table[f"Falls caught, {source}"] = [f"{r.falls_caught} of {r.falls}" for r in rows]
         table[f"False alarms, {source}"] = [f"{r.false_alarms} of {r.healthy}" for r in rows]
-    return Printed(f"What a threshold on KS catches. {OTHER_GAMES}", pd.DataFrame(table))
+    caption = (
+        "What a threshold on KS catches, own-data cells aside. A fall is an accuracy below "
+        f"{fallen_below:.0%}. The paper instead counts its {PAPERS_FALLS} worst cells, the best of "
+        f"which has {published.accuracy.nsmallest(PAPERS_FALLS).max():.2%}. {OTHER_GAMES}"
+    )
+    return Printed(caption, pd.DataFrame(table))

@@ -1,0 +1,41 @@
+"""The SHA-256 of each data file that the catalogue names."""
+
+SHA256 = {
+    "SPECT.test": "a152d1812a84da3ad18e759ac3433e57f407a6871c2f2fe0dda6779c90d58b82",
+    "SPECT.train": "0fd0258bfc8eb986623a45890676465ee92e738a95fdc01a6aef893d9c920115",
+    "SPECTF.test": "467a65c81e14a71c029fa58bf9350ecdf28ff072303b99a832e8606e193a3882",
+    "SPECTF.train": "9c837e4fd4b7931d9be5304989e39f284f35f767518ffd4dfd42a6a519a9f30c",
+    "SPECTFincorrect.test": "7578d328624e6e2dbe7fa9ae246913f716d928469e4ba02a6ff69a52b6f3f7b8",
+    "dis.data": "a3bd9146673142d1f0cf0322b2a9d4a933015b99e7194512a98e24c1c8ac56c4",
+    "dis.test": "e6a1151e2a4c5f5b59cbd2d5932f488e9f28968e426956982a398319427fd383",
+    "hypothyroid.data": "ffba466e9844cf7d6d8fde1f89209c6ab1d583c865abb449bb6ab8c70875f4c4",
+    "sick-euthyroid.data": "6b93c0a10c6a1760d47864eb9f4592750cbfac389d9a64b9feec17f2690374c4",
+    "sick.data": "81d4e8ae85233d453afc3ac721cfc5af8d83c0e8cd39d70aa9923089022f2c02",
+    "sick.test": "e618b0a41f6df17ff297c8fbf7d15e8d97b37397d26e784e708ebb2297613018",
+    "abalone-20_vs_8-9-10.dat": "181ce55f2fcb6e669b4cdef23121ab761b455261b2bb4a38af370ebc08bf6bc9",
+    "yeast4.dat": "798ca7f95498e54a72d02502f878ff353340101fe8020a82b5f319eea78da06d",
+    "page-blocks0.dat": "7e495f1feda3deb25f585a2eff1aa0bb683fd10cdb787350e272da8d07fc0697",
+    "appendicitis.dat": "406cc05cc2100628c9e504c83f78c6505436bc430bc70569802df4161aaf86e7",
+    "balance.dat": "3ad916b0301a7284abaafbf410c292afd83c00a326f4cb5f057989634bb40cf4",
+    "car-good.dat": "2dcf089cba757df0f971e57a57d9ee13ea5d44c9921267b2881fdcb398c375fe",
+    "cleveland-0_vs_4.dat": "4e922510f5b09f6d9092117da922ee8999a3d488ff2333ac6c9b241a5eff58f9",
+    "contraceptive.dat": "1fcfa8e65be23052ce12860ccff87979366cc835a53a3aaacfbe0f1393b7c235",
+    "dermatology-6.dat": "8560209e01b98ef9b819a2f031915edb3907144457d81c7b21fe43fe5bc25d05",
+    "ecoli3.dat": "a7c1f92127cf580d905f195e65192df87dbc00dabcd56374beae900ced688d97",
+    "flare-F.dat": "ec5ebf8f4000814a1717e6989ac6c1ebbf08939d28bfecae6704c390a4608396",
+    "glass2.dat": "5d1903a3ae34764379997a2f46a6ba870bd2baf66e488bff28fa1a5bba1bffb2",
+    "haberman.dat": "f67c72564f97c84e31103283096ba1ace2938d5b7a6b3ec05889521106fab04d",
+    "hayes-roth.dat": "e77da00e6582d1ee26ca9dabe096dce0f4c344f41468b3b809d45ae84345d4a5",
+    "kddcup-buffer_overflow_vs_back.dat": "08a4a80fa54ad00cf6c67c994c88fbc8e58bfa8dacea84dcced9b9ef1ca67105",  # noqa: E501
+    "kr-vs-k-zero-one_vs_draw.dat": "31b8231b0258a72f73c6a5d0b2bc2c9ae17f3be68628ff9126cc09d21ea8c05d",  # noqa: E501
+    "led7digit-0-2-4-5-6-7-8-9_vs_1.dat": "12ee9811f1c741d8dec1fe89cdd3b101e467e87d4f8a68d53cec28997b590ff2",  # noqa: E501
+    "new_thyroid2.dat": "9356c2215707f2705e92cecb674627f94f94976783ebe1e933566a675b67618d",
+    "nursery.dat": "f466a7117738b0aff008fbf98a8caeff03039eca10fcf4a751dcab1e6eda5074",
+    "poker-8-9_vs_5.dat": "8050d23b65bd27c53df9b895dfab6dd2939b28d89aa428464ec5772a9880175b",
+    "segment0.dat": "ed53152c77c7353b5358c1fd3a44029500ad29b3b247f3456dbe5e7647b12ed3",
+    "shuttle-c0-vs-c4.dat": "eda7f027b5e0c60ae8bb0a9a697ba318acc8b0d48385053a36a00f1f1bbbd28e",
+    "splice.dat": "e6b8695a0734081c03a26f27360ffdba836cbe097dab9d2f8326199357581bce",
+    "vehicle0.dat": "7c43f1fd9344b9b2c049414dae365d35be535542d819278c2021641fde931e0d",
+    "vowel0.dat": "06de7169efab77ab9e1cc6350b22e45fe25eb2f24e4ece185c83da6eb0d7a375",
+    "winequality-red-4.dat": "28cc1913f24deaa53dbb778678b01ec81a2dc71f0a776f649b1e288d274f0872",
+}

@@ -1,0 +1,39 @@
+"""Figure 1.1: the paper's procedure."""
+
+from typing import Any
+
+from falldown.plots.style import GREY, Plot, new_plot
+
+BOXES = {
+    "training set": (0, 1),
+    "new data,\nwithout labels": (0, 0),
+    "classifier": (1, 0.5),
+    "scores of the\ntraining set": (2, 1),
+    "scores of the\nnew data": (2, 0),
+    "statistical test": (3, 0.5),
+    "above the\nthreshold:\nreport a fall": (4, 0.5),
+}
+ARROWS = ((0, 2), (1, 2), (2, 3), (2, 4), (3, 5), (4, 5), (5, 6))
+FILLS = {1: "#cde8f7", 0: "#f6d9c6", 0.5: "#eeeeee"}
+
+
+def procedure() -> Plot:
+    figure, [panel] = new_plot(1.6)
+    texts = [
+        panel.text(
+            x,
+            y,
+            name,
+            ha="center",
+            va="center",
+            bbox={"boxstyle": "round,pad=0.6", "fc": FILLS[y], "ec": GREY},
+        )
+        for name, (x, y) in BOXES.items()
+    ]
+    for start, end in ((texts[i], texts[j]) for i, j in ARROWS):
+        ends: dict[str, Any] = {"patchA": start.get_bbox_patch(), "patchB": end.get_bbox_patch()}
+        arrow = {"arrowstyle": "-|>", "color": "black", **ends}
+        panel.annotate("", end.get_position(), start.get_position(), arrowprops=arrow)
+    panel.set(xlim=(-0.45, 4.45), ylim=(-0.4, 1.4))
+    panel.set_axis_off()
+    return figure

@@ -1,0 +1,77 @@
+"""Sum up each specification, say which choice matters most, and find the closest to the paper."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from falldown.studies import resampling
+from falldown.studies.monitoring.cell_analysis import CHOICES, apart, summary, tree_size
+
+OUTCOMES = ("spearman", "auc", "worst_own_data", "worst_same_team", "worst")
+QUANTILES = np.linspace(0, 1, 21)
+DEFAULT, CLOSEST = "default", "closest"
+
+
+def run(
+    *,
+    cells: pd.DataFrame,
+    printed: pd.DataFrame,
+    fallen_below: float,
+    attributes: Sequence[str],
+    midfielders: str,
+    tree: Mapping[str, Any],
+) -> dict[str, pd.DataFrame]:
+    rows = [
+        dict(zip(CHOICES, choices, strict=True)) | describe(part, printed, fallen_below)
+        for choices, part in cells.groupby(list(CHOICES), sort=False)
+    ]
+    table = pd.DataFrame(rows)
+    counters = "recent" if "recent_actions" in attributes else "none"
+    default = {
+        "counters": "cumulative" if "actions" in attributes else counters,
+        "team_attributes": "with" if "team" in attributes else "without",
+        "shirt_number": "with" if "shirt" in attributes else "without",
+        "midfielders": midfielders,
+        "tree": tree_size(tree["max_depth"]),
+    }
+    table["role"] = (
+        (table[list(default)] == pd.Series(default)).all(axis=1).map({True: DEFAULT, False: ""})
+    )
+    table.loc[table.distance.idxmin(), "role"] = CLOSEST
+    effects = [
+        {"choice": choice}
+        | {name: resampling.variance_explained(table[name], table[choice]) for name in OUTCOMES}
+        for choice in CHOICES
+    ]
+    return {"specifications": table, "specification_cells": cells, "choices": pd.DataFrame(effects)}
+
+
+def describe(cells: pd.DataFrame, printed: pd.DataFrame, fallen_below: float) -> dict[str, Any]:
+    others = apart(cells)
+    weights = resampling.resampled(others, ["train", "test"])
+    low, high = resampling.percentile_interval(
+        resampling.spearman(others.accuracy, others.ks_sas, weights)
+    )
+    return summary(cells, fallen_below) | {
+        "low": low,
+        "high": high,
+        "distance": distance(cells, printed),
+    }
+
+
+def distance(cells: pd.DataFrame, printed: pd.DataFrame) -> float:
+    """The mean gap between our cells and the printed ones, in accuracy and in twice KS.
+
+    Our teams are not the paper's, so we compare quantiles: within own data, same team, other team.
+    """
+
+    def quantiles(table: pd.DataFrame) -> dict[str, np.ndarray]:
+        groups = table.groupby("relation")
+        return {
+            name: np.quantile([g.accuracy, 2 * g.ks_sas], QUANTILES, axis=1) for name, g in groups
+        }
+
+    ours, theirs = quantiles(cells), quantiles(printed)
+    return float(np.mean([abs(ours[relation] - theirs[relation]) for relation in ours]))
