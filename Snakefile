@@ -19,6 +19,7 @@ rule step:
         mem_mb=1000,
     params:
         launch=launch,
+        script=checksums([ROOT / "workflow/scripts/step.py"]),
     # Not `script:`, which leaves the path of Python unquoted and so fails in "my user's dir".
     shell:
         "{params.launch:q} {params.step:q} {output:q} >{log:q} 2>&1"

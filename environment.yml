@@ -2,7 +2,6 @@
 name: falldown
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python>=3.11,<3.14
   - matplotlib-base>=3.9

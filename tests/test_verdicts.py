@@ -12,8 +12,8 @@ from conftest import ROOT
 from falldown import InputError, Reference, compare
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.significance import exact_ks_p, missing_rise_p
-from falldown.studies.classifiers import tree_entry
-from falldown.studies.monitoring.synthetic import scored_sets
+from falldown.studies.classifiers import scores_of, tree_entry
+from falldown.studies.monitoring.synthetic import data_sets, trained
 from falldown.studies.pipeline.config import load_config
 
 
@@ -220,9 +220,13 @@ def test_out_of_fold_scores_make_a_sound_reference_for_a_forest():
 def test_the_default_rule_flags_the_papers_sets_3_and_4():
     config = load_config(ROOT, {})
     data = {
-        key: value for key, value in config["synthetic"].items() if key not in ("tree", "seeds")
+        key: value
+        for key, value in config["synthetic"].items()
+        if key not in ("tree", "seeds", "specifications")
     }
-    sets = scored_sets(tree_entry(config["synthetic"]["tree"]), config["seed"], 0, **data)
+    sets = data_sets(config["seed"], 0, **data)
+    model = trained(tree_entry(config["synthetic"]["tree"]), sets, config["seed"], 0)
+    sets = [(scores_of(model, points), labels) for points, labels in sets]
     for reference in (Reference.from_scores(sets[0][0]), Reference.from_scores(*sets[0])):
         verdicts = [reference.check(scores).verdict for scores, _ in sets]
         assert verdicts == ["stable", "shifted", "alarm", "alarm"]

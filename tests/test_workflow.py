@@ -64,6 +64,7 @@ def test_the_64_cells(project):
     assert square.to_numpy().ravel().tolist() == cells.accuracy.tolist()
     at = table(project, "monitoring/robocup/thresholds").set_index(["source", "threshold"])
     assert at.falls_caught["ours", 0.05] == ((cells.accuracy < 0.9) & (cells.ks_sas > 0.05)).sum()
+    assert at.falls["ours", 0.05] + at.healthy["ours", 0.05] == 56
 
 
 def test_the_measures_have_a_row_for_each_seed(project):
@@ -90,6 +91,7 @@ def test_verdicts_flip_when_the_tables_change(project, tmp_path):
     folder = shutil.copytree(project / "results", tmp_path / "results")
     files = [*folder.glob("monitoring/*/*.csv"), *folder.glob("evaluation/*.csv")]
     settings = {
+        "studies": ["monitoring", "evaluation"],
         "list_files": sorted((ROOT / LIBRARY).glob("studies/*/claims.yaml")),
         "table_files": [*files, ROOT / "data/published/table_1_1.csv"],
         "table_paths": [str(file.relative_to(tmp_path)) for file in files]
@@ -105,12 +107,18 @@ def test_verdicts_flip_when_the_tables_change(project, tmp_path):
     assert verdicts_with(cells, ks_sas=lambda t: 1 - t.accuracy)["R5"] == "replicated"
     assert verdicts_with(cells, ks_sas=lambda t: t.accuracy)["R5"] == "not replicated"
     assert verdicts_with(cells, relation="other team")["R2"] == "not testable"
-    assert verdicts_with(runs, wilcoxon_p=0.5)["S3"] == "replicated"
+    assert verdicts_with(runs, wilcoxon_p=0.5)["S3"] == "partly"  # three seeds prove little
     assert verdicts_with(runs, wilcoxon_p=0.001)["S3"] == "not replicated"
-    for holds_on, verdict in enumerate(["not replicated", "partly", "replicated"]):
-        assert verdicts_with("evaluation/definitions", holds_on=holds_on)["E2"] == verdict
+    measures = "evaluation/confident_roc"
+    assert (
+        verdicts_with(measures, cauc=lambda t: 1.0 * (t.classifier == "tree"))["E3"] == "replicated"
+    )
+    assert (
+        verdicts_with(measures, cauc=lambda t: 1.0 * (t.classifier == "forest"))["E3"]
+        == "not replicated"
+    )
     exact = np.tile(pd.read_csv(ROOT / "data/published/table_1_1.csv").accuracy, 3)
-    assert verdicts_with(runs, accuracy=exact)["S1"] == "partly"  # fitted, so never more
+    assert verdicts_with(runs, accuracy=exact)["S1"] == "not counted"  # it is fitted
     assert verdicts_with(runs, accuracy=0.1)["S1"] == "not replicated"
 
 
@@ -193,6 +201,7 @@ def test_a_setting_rebuilds_what_depends_on_it(project):
     grid = {"drift_grid", "drift_summary", "calibration", "stretches", "draw_drift"}
     assert would_run(project, "--config", "alpha=0.01") == JUDGES | grid | {
         "blind_spots",
+        "draw_explanations",
         "draw_further_claims",
     }
 
@@ -201,7 +210,17 @@ def test_a_setting_rebuilds_what_depends_on_it(project):
     ("path", "rules"),
     [
         (f"{LIBRARY}/evaluation/folds.py", JUDGES | {"pitfalls", "coverage", "draw_pitfalls"}),
-        (f"{LIBRARY}/studies/weka.py", JUDGES | {"score_data_set", "measures", "draw_evaluation"}),
+        (
+            f"{LIBRARY}/studies/weka.py",
+            JUDGES
+            | {
+                "score_data_set",
+                "measures",
+                "draw_evaluation",
+                "evaluation_specifications",
+                "draw_evaluation_choices",
+            },
+        ),
         (f"{LIBRARY}/studies/monitoring/figures/robocup.py", {"draw_robocup", "report", "all"}),
     ],
 )

@@ -5,8 +5,9 @@ import math
 import pandas as pd
 import pytest
 
+from falldown import InputError
 from falldown.studies.pipeline.tidy import read_tables, write_table
-from falldown.studies.report.claims import judge
+from falldown.studies.report.claims import judge, run
 from falldown.studies.report.evidence import Evidence
 from falldown.studies.report.fact import Fact
 from falldown.studies.report.tables import Printed, read_markdown, with_range
@@ -39,6 +40,46 @@ def test_two_tables_of_one_name_stay_apart(tmp_path):
 def test_a_rule_gives_its_verdict(value, verdict):
     claim = {"replicated": [0.9, None], "partly": [0.5, None]}
     assert judge(claim, Fact("share", value, "t"))["verdict"] == verdict
+
+
+def test_a_value_within_noise_of_its_line_is_not_replicated():
+    claim = {"replicated": [0.9, None]}
+    near, clear = (judge(claim, Fact("share", 0.95, "t", interval=(low, 1))) for low in (0.8, 0.91))
+    assert (near["verdict"], near["within_noise"]) == ("partly", True)
+    assert (clear["verdict"], clear["within_noise"]) == ("replicated", False)
+
+
+def test_every_means_every_and_an_illustration_is_not_counted():
+    claim = {"every": True, "partly": [0.5, None]}
+    assert judge(claim, Fact("share", 0.99, "t"))["verdict"] == "partly"
+    assert judge(claim, Fact("share", 1, "t", interval=(0.7, 1)))["verdict"] == "replicated"
+    assert (
+        judge(claim | {"kind": "illustration"}, Fact("share", 1, "t"))["verdict"] == "not counted"
+    )
+
+
+def test_a_verdict_says_in_how_many_specifications_it_holds_and_on_what_that_depends():
+    choices = pd.MultiIndex.from_product([["a", "b"], ["x", "y"]], names=["idle", "tree_size"])
+    fact = Fact("share", 1, "t", alternatives=pd.Series([1, 0.1, 0.8, 0.2], choices))
+    row = judge({"replicated": [0.9, None]}, fact)
+    assert (row["holds_in"], row["specifications"], row["depends_on"]) == (0.25, 4, "tree size")
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        ("measure: m, replicates: [0, 1]", "did you mean 'replicated'"),
+        ("measure: m, replicated: 0.9", "is not of type 'array'"),
+        ("measure: m, replicated: [None, 1]", "'None' is not of type"),
+        ("replicated: [0, 1]", "claim X1: it needs"),
+        ("measure: m, every: true", "no fact named 'm'"),
+    ],
+)
+def test_a_mistake_in_a_claim_is_named(tmp_path, rule, message):
+    path = tmp_path / "claims.yaml"
+    path.write_text(f"Group: [{{id: X1, source: s, claim: c, published: p, {rule}}}]")
+    with pytest.raises(InputError, match=message):
+        run(list_files=[path], table_files=[], table_paths=[], studies=[], config={})
 
 
 def test_a_range_is_shown_only_where_there_is_one():

@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter, NullFormatter
 
 # Okabe and Ito's colours, which stay distinct under colour blindness. Shapes differ too.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -42,6 +43,11 @@ class Plot(Figure):
     """A figure whose files are the same on every run."""
 
     def save(self, path: Path) -> None:
+        # Matplotlib labels a logarithmic axis in maths notation, which is turned off above.
+        for axis in (axis for panel in self.axes for axis in (panel.xaxis, panel.yaxis)):
+            if isinstance(axis.get_major_formatter(), LogFormatter):
+                axis.set_major_formatter("{x:g}")
+                axis.set_minor_formatter(NullFormatter())
         self.savefig(path, metadata={"CreationDate": None} if path.suffix == ".pdf" else None)
         self.set_layout_engine("none")  # the next format can keep this layout
 

@@ -40,10 +40,10 @@ def percentile_interval(values: Floats) -> tuple[float, float]:
 def share_interval(share: float, values: Floats, units: int) -> tuple[float, float]:
     """Jeffreys's interval, for as many independent cases as would vary like the resamples.
 
-    Where all units agree, so do all resamples, which proves little. Then each unit counts once.
+    Where a few units happen to agree, so do the resamples. So no unit counts as more than one case.
     """
     variance = np.nanvar(values)
-    size = share * (1 - share) / variance if variance > 1e-12 else units
+    size = min(units, share * (1 - share) / variance) if variance > 1e-12 else units
     low, high = betaincinv(share * size + 0.5, (1 - share) * size + 0.5, TAILS)
     return min(float(low), share), max(float(high), share)
 

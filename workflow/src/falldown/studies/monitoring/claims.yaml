@@ -7,12 +7,14 @@ Synthetic experiment:
     source: Latkowski and Głowiński, Table 1.1
     claim: Accuracy falls from set to set, as printed. (Ours is fitted.)
     published: 83.83%, 70.83%, 57.20%, 43.71%
+    exhibit: synthetic/table_1_1
     measure: synthetic_accuracy_gap
     replicated: [null, 0.02]
   - id: S2
     source: Latkowski and Głowiński, Table 1.1
     claim: KS has the printed values.
     published: 0, 0.017, 0.032, 0.037
+    exhibit: synthetic/table_1_1
     measure: synthetic_ks_gap
     replicated: [null, 0.01]
     partly: [null, 0.02]
@@ -20,6 +22,7 @@ Synthetic experiment:
     source: Latkowski and Głowiński, section 1.3.2
     claim: Wilcoxon's test misses the falls on sets 3 and 4.
     published: p = 0.75 and 0.84
+    exhibit: synthetic/table_1_1
     measure: synthetic_wilcoxon_misses
     replicated: [0.9, null]
     partly: [0.5, null]
@@ -27,6 +30,7 @@ Synthetic experiment:
     source: Latkowski and Głowiński, section 1.3.2
     claim: A KS threshold of 0.02 (printed as 0.2) parts sets 1 and 2 from sets 3 and 4.
     published: without error
+    exhibit: synthetic/table_1_1
     measure: synthetic_threshold_works
     replicated: [0.9, null]
     partly: [0.5, null]
@@ -35,12 +39,14 @@ Synthetic experiment:
     source: Latkowski and Głowiński, section 1.3.1
     claim: The centres get closer from set to set. (Ours are fitted.)
     published: no number
+    exhibit: synthetic/table_1_1
     measure: synthetic_centres_closer
     every: true
   - id: S6
     source: Latkowski and Głowiński, section 1.4
     claim: KS is to be preferred to Wilcoxon. (Test against test, on the synthetic falls.)
     published: KS is recommended
+    exhibit: robocup/ks_against_wilcoxon
     measure: synthetic_ks_alone
     replicated: [0.666, null]
     partly: [0.5, null]
@@ -49,6 +55,7 @@ Synthetic experiment:
     source: Our own finding
     claim: Wilcoxon's test sees the same falls when only one centre moves.
     published: not tried
+    exhibit: robocup/ks_against_wilcoxon
     measure: one_centre_seen
     replicated: [0.9, null]
     partly: [0.5, null]
@@ -58,6 +65,7 @@ RoboCup experiment, on other games:
     source: Latkowski and Głowiński, Table 1.2
     claim: A tree is all but perfect on its own training data.
     published: 99.99% at worst
+    exhibit: robocup/accuracy_gap
     measure: own_data_accuracy
     replicated: [0.99, null]
     partly: [0.95, null]
@@ -65,6 +73,7 @@ RoboCup experiment, on other games:
     source: Latkowski and Głowiński, Table 1.2
     claim: It stays as good on the same team's other game.
     published: 97.07% at worst
+    exhibit: robocup/accuracy_gap
     measure: same_team_accuracy
     replicated: [0.95, null]
     partly: [0.9, null]
@@ -72,6 +81,7 @@ RoboCup experiment, on other games:
     source: Latkowski and Głowiński, Table 1.2
     claim: On other teams it can fall to no better than a coin.
     published: 36.36% at worst
+    exhibit: robocup/heat_maps
     measure: other_team_accuracy
     replicated: [null, 0.5]
     partly: [null, 0.8]
@@ -79,6 +89,7 @@ RoboCup experiment, on other games:
     source: Latkowski and Głowiński, Table 1.3
     claim: KS stays small on the same team's other game.
     published: below 0.015
+    exhibit: robocup/heat_maps
     measure: same_team_ks
     replicated: [null, 0.015]
     partly: [null, 0.04]
@@ -86,6 +97,7 @@ RoboCup experiment, on other games:
     source: Latkowski and Głowiński, Figure 1.2
     claim: KS and accuracy are almost perfectly correlated.
     published: Spearman -0.92, from its tables without own-data cells
+    exhibit: robocup/specification_curve
     measure: rank_correlation
     replicated: [null, -0.9]
     partly: [null, -0.6]
@@ -93,6 +105,7 @@ RoboCup experiment, on other games:
     source: Latkowski and Głowiński, section 1.3.2
     claim: A KS threshold from 0.04 to 0.045 catches every fall.
     published: all 22
+    exhibit: robocup/threshold_analysis
     measure: falls_caught
     every: true
     partly: [0.5, null]
@@ -100,6 +113,7 @@ RoboCup experiment, on other games:
     source: Latkowski and Głowiński, Tables 1.2 and 1.3
     claim: That threshold flags no healthy cell.
     published: none of 34, own-data cells aside
+    exhibit: robocup/threshold_analysis
     measure: healthy_spared
     every: true
     partly: [0.5, null]
@@ -107,6 +121,7 @@ RoboCup experiment, on other games:
     source: Latkowski and Głowiński, section 1.3.2
     claim: A threshold from 0.061 to 0.09 catches most falls below 80%.
     published: 12 of 14
+    exhibit: robocup/threshold_analysis
     measure: deep_falls_caught
     replicated: [0.666, null]
     partly: [0.5, null]
@@ -114,6 +129,7 @@ RoboCup experiment, on other games:
     source: Latkowski and Głowiński, Figure 1.2
     claim: Wilcoxon's p-value is near zero even where accuracy is high.
     published: above 90% accuracy
+    exhibit: robocup/ks_against_wilcoxon
     measure: wilcoxon_rejects_healthy
     replicated: [0.666, null]
     partly: [0.1, null]
@@ -126,6 +142,7 @@ RoboCup experiment, on other games:
     source: Latkowski and Głowiński, section 1.4
     claim: KS is to be preferred to Wilcoxon. (Statistic against statistic, on the games.)
     published: KS is recommended
+    exhibit: robocup/ks_against_wilcoxon
     measure: ks_lead_over_wilcoxon
     replicated: [0.1, null]
     partly: [0.02, null]
@@ -133,6 +150,7 @@ RoboCup experiment, on other games:
     source: Latkowski and Głowiński, section 1.4
     claim: KS is to be preferred to Wilcoxon. (Test against test, on the games.)
     published: KS is recommended
+    exhibit: robocup/ks_against_wilcoxon
     measure: ks_test_lead
     replicated: [0.1, null]
     partly: [0.02, null]
@@ -141,6 +159,7 @@ RoboCup experiment, on other games:
     source: Our own finding
     claim: The change in the share predicted positive tells falls about as well as KS.
     published: not tried
+    exhibit: robocup/share_baseline
     measure: ks_lead_over_share
     replicated: [null, 0.1]
 
@@ -150,6 +169,7 @@ The paper against its own tables:
     source: Our own finding, from Table 1.3
     claim: Its KS is that of SAS, and so half the usual D. (We set this rule after seeing the result.)
     published: implied, not stated
+    exhibit: robocup/share_baseline
     measure: printed_sas_scale
     replicated: [0.25, null]
   - id: T2
@@ -157,6 +177,7 @@ The paper against its own tables:
     source: Latkowski and Głowiński, section 1.3.2
     claim: Sets 3 and 4 have a KS above 0.2. (A misprint for 0.02.)
     published: above 0.2
+    exhibit: synthetic/table_1_1
     measure: printed_least_fallen_ks
     replicated: [0.2, null]
   - id: T3
@@ -164,6 +185,7 @@ The paper against its own tables:
     source: Latkowski and Głowiński, section 1.3.2
     claim: A threshold from 0.04 to 0.045 flags the 22 worst cells.
     published: "22"
+    exhibit: robocup/threshold_analysis
     measure: printed_worst_flagged
     replicated: [22, 22]
     partly: [20, 24]
@@ -172,6 +194,7 @@ The paper against its own tables:
     source: Latkowski and Głowiński, section 1.3.2
     claim: A threshold from 0.061 to 0.09 catches 12 of the 14 deep falls.
     published: 12 of 14
+    exhibit: robocup/threshold_analysis
     measure: printed_deep_falls_caught
     replicated: [12, 12]
     partly: [11, 13]
@@ -180,6 +203,7 @@ The paper against its own tables:
     source: Latkowski and Głowiński, section 1.3.2
     claim: The two tables are almost perfectly correlated.
     published: no number
+    exhibit: robocup/figure_1_2_beside_printed
     measure: printed_rank_correlation
     replicated: [null, -0.9]
     partly: [null, -0.6]
@@ -189,6 +213,7 @@ The paper's claims in prose:
     source: Latkowski and Głowiński, section 1.2.3
     claim: No measure on leaf counts recognises falls as KS does.
     published: four measures fail
+    exhibit: prose/leaf_separation
     measure: ks_lead_over_leaves
     replicated: [0.1, null]
     partly: [0.02, null]
@@ -196,6 +221,7 @@ The paper's claims in prose:
     source: Latkowski and Głowiński, section 1.2.1
     claim: The scores reveal a joint shift that tests of single variables miss.
     published: argued, not measured
+    exhibit: prose/blind_spots
     measure: joint_shift_seen
     replicated: [0.666, null]
     partly: [0.1, null]
@@ -204,6 +230,7 @@ The paper's claims in prose:
     source: Latkowski and Głowiński, section 1.2.3
     claim: A change in the labels alone goes unseen. (The scores are the same by construction.)
     published: argued, not measured
+    exhibit: prose/blind_spots
     measure: label_change_missed
     replicated: [0.9, null]
     partly: [0.5, null]
@@ -211,6 +238,7 @@ The paper's claims in prose:
     source: Latkowski and Głowiński, section 1.4
     claim: The method works for other classifiers too. (Every one must pass.)
     published: argued, not measured
+    exhibit: prose/variant_scatter
     measure: other_classifiers_auc
     replicated: [0.8, null]
     partly: [0.65, null]
@@ -225,6 +253,7 @@ The paper's claims in prose:
     source: Latkowski and Głowiński, section 1.2.3
     claim: The six-sigma rule on leaf counts reports falls that do not exist.
     published: it misses falls or invents them
+    exhibit: prose/leaf_separation
     measure: six_sigma_false_alarms
     replicated: [0.666, null]
     partly: [0.1, null]
@@ -232,6 +261,7 @@ The paper's claims in prose:
     source: Latkowski and Głowiński, section 1.2.3
     claim: The signed-rank test on leaf counts misses falls.
     published: it misses falls or invents them
+    exhibit: prose/leaf_separation
     measure: signed_rank_misses
     replicated: [0.666, null]
     partly: [0.1, null]

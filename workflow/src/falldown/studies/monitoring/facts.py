@@ -17,6 +17,7 @@ from falldown.studies.monitoring.cell_analysis import (
     LOW_THRESHOLDS,
     apart,
 )
+from falldown.studies.monitoring.specification_summary import CLOSEST, near_default
 from falldown.studies.report.fact import Cases, Fact, Facts, Settings, Tables, plain
 from falldown.studies.report.tables import fixed
 
@@ -40,6 +41,7 @@ def facts(tables: Tables, config: Settings) -> Facts:
     yield from rivals(cells.changed(apart), config["alpha"])
     yield from other_classifiers(variants.where(lambda c: c.kind != "tree"))
     yield from printed(tables)
+    yield from specifications(tables)
 
 
 def correlation(cells: pd.DataFrame, weights: Floats) -> Floats:
@@ -141,6 +143,38 @@ def other_classifiers(cells: Cases) -> Facts:
         "other_classifiers_auc",
         fact.noting(", ".join(f"{k} {fixed(2)(v[0])}" for k, v in aucs.items())),
     )
+
+
+def specifications(tables: Tables) -> Facts:
+    """Descriptions of the specifications that were run, which need no interval."""
+    name = "monitoring/robocup/specifications"
+    table, two = tables[name], fixed(2)
+    yield "specification_count", Fact("specifications", len(table), name, plain)
+    for key, value in table.spearman.agg(["min", "median", "max"]).items():
+        yield f"spearman_{key}", Fact(f"{key} over the specifications", value, name, two)
+    changes = {
+        "full_tree": ("tree", "full", "worst_own_data"),
+        "no_counters": ("counters", "none", "worst_same_team"),
+    }
+    for key, (choice, option, outcome) in changes.items():
+        found = table[outcome][near_default(table, choice) & (table[choice] == option)]
+        yield key, Fact(f"{outcome} with only that changed", found.max(), name)
+
+    name = "monitoring/robocup/choices"
+    shares = tables[name].set_index("choice").spearman.fillna(0)
+    choice = shares.idxmax().replace("_", " ")
+    yield (
+        "weightiest_choice",
+        Fact("variance explained by one choice", shares.max(), name, detail=choice),
+    )
+
+    name = "monitoring/robocup/held_out"
+    closest = tables[name][tables[name].role == CLOSEST]
+    for games in ("seen", "held out"):
+        row = closest[closest.games == games].max(numeric_only=True)
+        key, ends = f"closest_{games.replace(' ', '_')}", (row.low, row.high)
+        yield key, Fact("Spearman's correlation", row.spearman, name, two, interval=ends)
+        yield f"{key}_same_team", Fact("lowest accuracy", row.worst_same_team, name)
 
 
 def printed(tables: Tables) -> Facts:

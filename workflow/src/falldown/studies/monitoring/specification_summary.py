@@ -48,6 +48,13 @@ def run(
     return {"specifications": table, "specification_cells": cells, "choices": pd.DataFrame(effects)}
 
 
+def near_default(table: pd.DataFrame, choice: str) -> pd.Series:
+    """Which specifications differ from the default one in this choice at most."""
+    others = [name for name in CHOICES if name != choice]
+    default = table[table.role == DEFAULT].set_index(others).index
+    return pd.Series(table.set_index(others).index.isin(default), table.index)
+
+
 def describe(cells: pd.DataFrame, printed: pd.DataFrame, fallen_below: float) -> dict[str, Any]:
     others = apart(cells)
     weights = resampling.resampled(others, ["train", "test"])

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +21,8 @@ def load_config(root: Path, given: Mapping[str, Any]) -> Config:
         yaml.safe_load((root / name).read_text(encoding="utf-8"))
         for name in ("config/config.yaml", "workflow/schemas/config.schema.yaml")
     )
-    config = _typed(_merged(defaults, given), schema)
-    problems = list(map(_explained, Draft202012Validator(schema).iter_errors(config)))
-    if problems := problems or list(_contradictions(config, root)):
-        raise InputError("\n".join(f"config key {key}: {problem}" for key, problem in problems))
+    config = validated(_merged(defaults, given), schema, "config key")
+    _refuse(_contradictions(config, root), "config key")
     for section, key in _classifier_lists():
         for index, entry in enumerate(config[section][key]):
             if entry not in defaults[section][key]:
@@ -33,6 +31,18 @@ def load_config(root: Path, given: Mapping[str, Any]) -> Config:
                 with naming(f"config key {section}.{key}.{index}"):
                     check_classifier(entry, needs_probabilities=section != "evaluation")
     return config
+
+
+def validated(document: Any, schema: Mapping[str, Any], place: str) -> Any:
+    """The document with its schema's types, or an error that names each key that is wrong."""
+    document = _typed(document, schema)
+    _refuse(map(_explained, Draft202012Validator(schema).iter_errors(document)), place)
+    return document
+
+
+def _refuse(problems: Iterable[tuple[str, str]], place: str) -> None:
+    if lines := [f"{place} {key}: {problem}" for key, problem in problems]:
+        raise InputError("\n".join(lines))
 
 
 def locate(root: Path, path: str) -> Path:
@@ -59,8 +69,8 @@ def _merged(default: Any, given: Any) -> Any:
 def _typed(value: Any, schema: Mapping[str, Any]) -> Any:
     """Give values their schema's type: `--config` makes all text, and YAML reads 1e-3 as text."""
     if isinstance(value, Mapping):
-        known = schema.get("properties", {})
-        return {key: _typed(item, known.get(key, {})) for key, item in value.items()}
+        known, others = schema.get("properties", {}), schema.get("additionalProperties") or {}
+        return {key: _typed(item, known.get(key, others)) for key, item in value.items()}
     if isinstance(value, list):
         return [_typed(item, schema.get("items", {})) for item in value]
     kind = schema.get("type", "")

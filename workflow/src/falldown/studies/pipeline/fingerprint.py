@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import falldown
+from falldown.errors import InputError
 
 PACKAGE = Path(falldown.__file__).resolve().parent
 # Another version of one of these may give other numbers or pictures.
@@ -26,12 +27,22 @@ def describe_step(function: str, settings: Mapping[str, Any], modules: Iterable[
 
     `modules` are those that the function loads by name, so that no import leads to them.
     """
-    text = json.dumps({"function": function, "settings": settings}, default=str)
+    if function.count(":") != 1:
+        raise InputError(
+            f"{function!r} must be a module and its function, like 'noise.experiment:run'"
+        )
+    text = json.dumps({"function": function, "settings": settings}, default=_as_list)
     classifiers = re.findall(r'"class": "([\w.]+)\.\w+"', text)
     own = f"falldown.studies.{function.split(':')[0]}", "falldown.studies.pipeline.runner"
     code = {"code": fingerprint([*own, *classifiers, *modules]), "libraries": library_versions()}
     text = json.dumps(json.loads(text) | code)
     return re.sub(r'\{(?!["}])', r"\\u007b", text)  # a user's brace is no wildcard
+
+
+def _as_list(setting: Any) -> Any:
+    if isinstance(setting, range) or hasattr(setting, "tolist"):
+        return list(setting) if isinstance(setting, range) else setting.tolist()
+    raise InputError(f"a setting must be numbers, text, lists or mappings, not {setting!r}")
 
 
 def checksums(paths: Iterable[str | Path]) -> list[str]:

@@ -33,6 +33,8 @@ def run_step(step: Mapping[str, Any], inputs: Mapping[str, Any], outputs: Sequen
 
 
 def _checked(outputs: list[Path], results: Mapping[str, Any], function: str) -> list[Path]:
+    if not isinstance(results, Mapping):
+        raise InputError(f"{function} must return a dict of results, not {type(results).__name__}")
     for output in outputs:
         if output.stem not in results:
             raise InputError(f"{function} returned no {output.stem!r}, only {listed(results)}")
@@ -63,5 +65,9 @@ def _write(result: Any, path: Path) -> None:
         from falldown.studies.pipeline.tidy import write_table
 
         write_table(result, path)
+    elif hasattr(result, "save"):
+        result.save(path)
     else:
-        result.save(path)  # a figure or a printed table
+        raise InputError(
+            f"a {path.suffix} file needs a Plot or a Printed, not a {type(result).__name__}"
+        )

@@ -10,6 +10,7 @@ import pandas as pd
 import yaml
 
 from falldown.errors import InputError, listed, naming
+from falldown.studies.pipeline.config import validated
 from falldown.studies.report.evidence import STUDIES, Evidence
 from falldown.studies.report.fact import Fact
 from falldown.studies.resampling import variance_explained
@@ -21,9 +22,22 @@ VERDICTS = REPLICATED, PARTLY, NOT_REPLICATED, NOT_TESTABLE = (
     "not testable",
 )
 NOT_COUNTED = "not counted"
-KINDS = ("claim", "check", "illustration")
 STATED = ("id", "source", "claim", "published")
-KEYS = {*STATED, "kind", "measure", "exhibit", "every", "untestable", REPLICATED, PARTLY}
+RANGE = {"type": "array", "minItems": 2, "maxItems": 2, "items": {"type": ["number", "null"]}}
+KEYS = {
+    **{key: {"type": "string"} for key in (*STATED, "measure", "exhibit", "untestable")},
+    "kind": {"enum": ["claim", "check", "illustration"]},
+    "every": {"type": "boolean"},
+    REPLICATED: RANGE,
+    PARTLY: RANGE,
+}
+ONE_CLAIM = {
+    "type": "object",
+    "properties": KEYS,
+    "required": STATED,
+    "additionalProperties": False,
+}
+SCHEMA = {"type": "object", "additionalProperties": {"type": "array", "items": ONE_CLAIM}}
 
 Claim = Mapping[str, Any]
 
@@ -45,9 +59,11 @@ def run(
     rows = []
     for path in list_files:
         study = path.parent.name
-        for group, claims in yaml.safe_load(path.read_text(encoding="utf-8")).items():
+        with naming(f"{study}/claims.yaml"):
+            groups = validated(yaml.safe_load(path.read_text(encoding="utf-8")), SCHEMA, "at")
+        for group, claims in groups.items():
             for claim in claims:
-                with naming(f"{study}/claims.yaml, claim {claim.get('id')}"):
+                with naming(f"{study}/claims.yaml, claim {claim['id']}"):
                     fact = _fact_of(claim, facts.get(study, {}))
                 stated = {key: claim[key] for key in STATED} | {"kind": claim.get("kind", "claim")}
                 where = {"table": evidence.paths[fact.table] if fact else "", "group": group}
@@ -67,16 +83,13 @@ def run(
 
 
 def _fact_of(claim: Claim, facts: Mapping[str, Fact]) -> Fact | None:
-    if unknown := claim.keys() - KEYS:
-        raise InputError(f"{listed(unknown)} is not among the keys {listed(sorted(KEYS))}")
-    needed = {*STATED, *(["measure", REPLICATED] if "untestable" not in claim else [])}
-    if absent := needed - claim.keys() - ({REPLICATED} if claim.get("every") else set()):
-        raise InputError(f"it needs {listed(absent)}")
-    if claim.get("kind", "claim") not in KINDS:
-        raise InputError(f"its kind must be one of {listed(KINDS)}")
-    if "measure" in claim and claim["measure"] not in facts:
+    if "untestable" in claim:
+        return None
+    if "measure" not in claim or not (REPLICATED in claim or claim.get("every")):
+        raise InputError("it needs `untestable`, or a `measure` with `replicated` or `every`")
+    if claim["measure"] not in facts:
         raise InputError(f"facts.py has no fact named {claim['measure']!r}")
-    return facts.get(claim.get("measure", ""))
+    return facts[claim["measure"]]
 
 
 def _record(fact: Fact) -> dict[str, Any]:
@@ -87,7 +100,7 @@ def _record(fact: Fact) -> dict[str, Any]:
         "low": low,
         "high": high,
         "shown": str(fact),
-        "interval": f"{fact.show(low)} to {fact.show(high)}" if fact.interval else "",
+        "interval": f"from {fact.show(low)} to {fact.show(high)}" if fact.interval else "",
         "detail": fact.detail,
     }
 

@@ -29,6 +29,8 @@ class Evidence(Mapping[str, pd.DataFrame]):
         self._read: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self.paths:
+            raise KeyError(f"there is no table {name!r}; the tables are {', '.join(self.paths)}")
         if name not in self._read:
             self._read[name] = read_tables([self._files[name]])
         return self._read[name]
@@ -50,6 +52,11 @@ class Stated:
     shown: str
     interval: str
     detail: str
+
+    @property
+    def known(self) -> bool:
+        """Whether the configured run could measure it."""
+        return not pd.isna(self.value)
 
     def __str__(self) -> str:
         return self.shown

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
-from jinja2 import Template
+from jinja2 import StrictUndefined, Template
 from markupsafe import Markup
 from PIL import Image
 
@@ -43,7 +43,9 @@ class Exhibits:
         path = self._show(f"{name}.png")
         text = (STUDIES / self.study / f"captions/{name}.rst").read_text(encoding="utf-8")
         # The captions also serve `snakemake --report`, which gives them this variable.
-        caption = Template(text).render(snakemake=SimpleNamespace(config=self.config))
+        caption = Template(text, undefined=StrictUndefined).render(
+            snakemake=SimpleNamespace(config=self.config)
+        )
         return self.macros.figure(path, _data_address(self.files[path]), caption)
 
     def table(self, name: str, folded_under: str = "") -> Markup:

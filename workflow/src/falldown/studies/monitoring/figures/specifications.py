@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from falldown.plots.formats import number, percent
 from falldown.plots.style import BLUE, GREEN, GREY, VERMILION, Plot, line_styles, new_plot
 from falldown.studies.monitoring.cell_analysis import CHOICES
-from falldown.studies.monitoring.specification_summary import CLOSEST, DEFAULT
+from falldown.studies.monitoring.specification_summary import CLOSEST, DEFAULT, near_default
 from falldown.studies.report.caveats import OTHER_GAMES
 from falldown.studies.report.tables import Printed, fixed, formatted
 
@@ -93,7 +93,7 @@ def _accuracy_gap(table: pd.DataFrame, paper: pd.Series) -> Plot:
         _by_option(panel, table, outcome, choice, styles)
         panel.axhline(paper[outcome], color=GREY, linewidth=0.8, linestyle="--", label="the paper")
         panel.set(title=WORST[outcome][0], xlabel=title)
-        panel.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        panel.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend_below(axes, columns=3)
     return figure
 
@@ -105,7 +105,10 @@ def _by_option(panel: Any, table: pd.DataFrame, outcome: str, choice: str, style
         chosen = table.midfielders == name
         style = style | {"label": f"midfielders {name}", "ls": "", "markersize": 3, "alpha": 0.7}
         panel.plot(spots[chosen], table[outcome][chosen], **style)
-    default = table.role == DEFAULT
+    near, default = near_default(table, choice), table.role == DEFAULT
+    panel.plot(
+        spots[near], table[outcome][near], "k", linewidth=0.8, label="only this choice changed"
+    )
     ring = {"fillstyle": "none", "markersize": 9, "label": ROLES[DEFAULT]}
     panel.plot(spots[default], table[outcome][default], "ko", **ring)
     panel.set_xticks(range(len(options)), options)
