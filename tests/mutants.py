@@ -16,7 +16,13 @@ EDITS = [
     ("evaluation/definitions.py", "cauc.tree > cauc.stump", "cauc.tree < cauc.stump"),
     ("evaluation/definitions.py", "cauc.forest > cauc.tree", "cauc.forest < cauc.tree"),
     ("evaluation/definitions.py", "nlargest(2)", "nsmallest(2)"),
-    ("evaluation/coverage.py", "interval.low <= missed - false <= interval.high", "True"),
+    ("evaluation/coverage.py", "float(chances @ holds)", "1.0"),
+    ("evaluation/cauc_formula.py", "(1 - share) / negatives", "share / negatives"),
+    ("evaluation/readings.py", "c > b and", "c < b and"),
+    ("evaluation/scoring.py", "model.predict(table[test])", "scores[i, test] >= 0.5"),
+    ("evaluation/facts.py", "c.perfect > c.cauc", "c.perfect < c.cauc"),
+    ("evaluation/facts.py", "tango.nominal - tango.coverage", "tango.coverage - tango.nominal"),
+    ("evaluation/facts.py", '"broken at random"', '"one point"'),
     ("evaluation/measures.py", "a.accuracy - b.accuracy", "b.accuracy - a.accuracy"),
     ("drift/summary.py", "confident_roc(cases.fell, values)", "confident_roc(cases.fell, -values)"),
     ("drift/summary.py", "choice_wrong.idxmin()", "choice_wrong.idxmax()"),
@@ -28,22 +34,41 @@ EDITS = [
     ("monitoring/cell_analysis.py", "flagged & ~fallen", "flagged & fallen"),
     ("monitoring/cross_application.py", "team == test.team", "team != test.team"),
     ("monitoring/synthetic.py", "*sets[0]", "*sets[-1]"),
+    ("monitoring/synthetic.py", "one_moves=True", "one_moves=False"),
+    ("monitoring/leaves.py", "depths() > depth", "depths() >= depth"),
+    ("monitoring/specification_summary.py", "distance.idxmin()", "distance.idxmax()"),
+    ("monitoring/facts.py", "thresholds(cells.changed(apart))", "thresholds(cells)"),
+    ("monitoring/facts.py", "cells.changed(apart).measure", "cells.measure"),
+    ("monitoring/facts.py", "c.ks_sas > high", "c.ks_sas > low"),
+    ("monitoring/facts.py", "return ks - wilcoxon", "return wilcoxon - ks"),
+    ("monitoring/synthetic_facts.py", "ks_sas > THRESHOLD", "ks_sas < THRESHOLD"),
+    ("resampling.py", ".prod(axis=2)", ".sum(axis=2)"),
 ]
 
 
-def is_noticed(file, old, new):
+def run_tests(file, old="", new=""):
+    """Pytest's exit status for the tests of this file's study, on a copy with the edit made."""
     with tempfile.TemporaryDirectory() as folder:
         path = copytree(ROOT / "workflow/src/falldown", Path(folder, "falldown")) / "studies" / file
+        if old not in path.read_text():
+            sys.exit(f"{file} no longer has: {old}")
         path.write_text(path.read_text().replace(old, new))
-        tests = ROOT / f"tests/studies/test_{file.split('/')[0]}_study.py"
-        command = [sys.executable, "-m", "pytest", "--exitfirst", "--numprocesses=0", tests]
+        tests = sorted((ROOT / "tests/studies").glob(f"test_{study(file)}*.py"))
+        command = [sys.executable, "-m", "pytest", "--exitfirst", "--numprocesses=0", *tests]
         environment = os.environ | {"PYTHONPATH": folder}
-        return subprocess.run(command, env=environment, capture_output=True).returncode == 1
+        return subprocess.run(command, env=environment, capture_output=True).returncode
+
+
+def study(file):
+    return file.split("/")[0].removesuffix(".py")
 
 
 if __name__ == "__main__":
+    for name, file in {study(file): file for file, *_ in EDITS}.items():
+        if run_tests(file) != 0:
+            sys.exit(f"The tests of {name} fail without any edit")
     noticed = []
     for edit in EDITS:
-        noticed.append(is_noticed(*edit))
+        noticed.append(run_tests(*edit) == 1)
         print("noticed" if noticed[-1] else "MISSED ", "{}: {} -> {}".format(*edit))
     sys.exit(not all(noticed))

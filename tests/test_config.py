@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from conftest import ROOT
+from conftest import DATA, ROOT
 from falldown import InputError, defaults
 from falldown.studies.pipeline.config import load_config
 
@@ -13,6 +13,22 @@ DEFAULTS = load_config(ROOT, {})
 )
 def test_shipped_configs_are_valid(path):
     assert load_config(ROOT, yaml.safe_load(path.read_text())).keys() == DEFAULTS.keys()
+
+
+@pytest.mark.parametrize("path", sorted(DATA.glob("config-0.1*.yaml")), ids=lambda path: path.name)
+def test_the_first_versions_configs_still_load(path):
+    assert load_config(ROOT, yaml.safe_load(path.read_text())).keys() == DEFAULTS.keys()
+
+
+def test_an_own_data_set_may_have_the_name_of_an_unused_built_in_one(tmp_path):
+    (tmp_path / "own.csv").write_text("x,y\n1,0\n2,1\n")
+    own = {"name": "haberman", "file": str(tmp_path / "own.csv"), "label": "y"}
+    given = yaml.safe_load((DATA / "config-0.1.yaml").read_text())
+    given["evaluation"]["extra_data_sets"] = [own]
+    assert load_config(ROOT, given)["evaluation"]["extra_data_sets"] == [own]
+    given["evaluation"]["data_sets"].append("haberman")
+    with pytest.raises(InputError, match="'haberman' is taken already"):
+        load_config(ROOT, given)
 
 
 def test_every_key_is_explained():

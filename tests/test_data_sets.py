@@ -6,8 +6,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
-from conftest import DATA
+from conftest import DATA, ROOT
 from falldown import InputError, confident_roc
 from falldown.studies.data.labelled import read_own
 from falldown.studies.data.uci import read_uci
@@ -49,6 +50,14 @@ def mirror(tmp_path):
 @pytest.mark.parametrize("name", PACKAGED)
 def test_packaged_sets(name, tmp_path):
     assert shape(read_uci(name, "package", tmp_path)) == PACKAGED[name]
+
+
+def test_the_many_data_sets_all_read_and_are_imbalanced(tmp_path):
+    config = yaml.safe_load((ROOT / "config/many-data-sets.yaml").read_text())
+    names = config["evaluation"]["data_sets"]
+    shares = {name: read_uci(name, "package", tmp_path).positive.mean() for name in names}
+    assert len(shares) >= 25
+    assert {name: share for name, share in shares.items() if not 0 < share < 0.3} == {}
 
 
 def test_originals_from_a_folder_and_a_mirror(outside, mirror, tmp_path):
@@ -105,6 +114,21 @@ def test_pruning_removes_what_only_fits_noise(rng):
     assert tree.grown_.get_n_leaves() > 20
     assert np.unique(scores).size <= 4
     assert scores.mean() == pytest.approx(labels.mean())
+
+
+@pytest.mark.parametrize("kind", [PrunedTree, NaiveBayes])
+def test_the_weka_like_classifiers_predict_by_name(kind):
+    rows, labels = np.arange(30.0)[:, None], np.repeat(["low", "middle", "high"], 10)
+    predicted = kind().fit(rows, labels).predict(np.array([[25.0], [4], [15]]))
+    assert predicted.tolist() == ["high", "low", "middle"]
+
+
+def test_naive_bayes_with_three_classes_by_hand():
+    rows = pd.DataFrame({"kind": list("xxxxyy")}, dtype=object)
+    model = NaiveBayes().fit(rows, list("aaabbc"))
+    # Each count has one added: the class's, times the share of x within the class.
+    weights = np.array([4 * 4 / 5, 3 * 2 / 4, 2 * 1 / 3])
+    np.testing.assert_allclose(model.predict_proba(rows[:1]), [weights / weights.sum()])
 
 
 def test_encoding_learns_only_from_training_rows():

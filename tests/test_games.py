@@ -11,6 +11,7 @@ from conftest import DATA, ROOT
 from falldown import InputError, read_game
 from falldown.io.games import reader
 from falldown.io.games.game import ACTIONS
+from falldown.studies.data import game_rows
 from falldown.studies.data.game_attributes import attribute_groups, seen_from
 from falldown.studies.data.game_rows import extract_rows, load_rows, team_roles
 from falldown.studies.pipeline.config import load_config
@@ -174,3 +175,31 @@ def test_a_log_without_counters_serves_only_the_attributes_that_need_none(tmp_pa
         rows = load_rows(tmp_path / "left.npz", ["position", "team"], midfielders)
         assert (rows.name, rows.attributes.shape[1]) == ("UvA_Trilearn old", 18)
         assert rows.offensive.mean() == pytest.approx(share)
+
+
+RED_CARD = 0x80000
+
+
+def sent_off(game, players, place):
+    """From the 40th frame on, these players have only the card's bit and stand at this place."""
+    states, positions = game.states.astype(int), game.positions.copy()
+    states[40:, players], positions[40:, players] = RED_CARD, place
+    return replace(game, states=states, positions=positions)
+
+
+def test_a_player_who_is_sent_off_gives_no_more_rows(monkeypatch):
+    game = sent_off(read_game(SHORT / "short-v5.rcg.gz"), [4], (-15, -37))
+    monkeypatch.setattr(game_rows, "read_game", lambda *_, **__: game)
+    settings = {"unfinished": False, "roles": [], "formation": [4, 3, 3], "frame_step": 1}
+    rows = extract_rows(log_files=["game.rcg"], name="G", **settings)
+    assert np.bincount(rows["left"]["frames"]).tolist() == [11] * 40 + [10] * 39
+    assert rows["left"]["frames"][rows["left"]["shirt"][0] == 5].tolist() == list(range(40))
+    assert rows["right"]["frames"].size == 11 * 79
+
+
+def test_nobodys_attributes_depend_on_where_a_sent_off_player_stands():
+    game = read_game(SHORT / "short-v5.rcg.gz")
+    here, there = (default_attributes(sent_off(game, [4, 15], at)) for at in ((-15, -37), (50, 0)))
+    others = np.arange(11) != 4
+    for name, column in here.items():
+        np.testing.assert_array_equal(column[:, others], there[name][:, others], err_msg=name)

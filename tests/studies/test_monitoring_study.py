@@ -4,48 +4,73 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import spatial, stats
+from sklearn.dummy import DummyClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 from conftest import ROOT, write_team
 from falldown.monitoring.profile import Profile
+from falldown.studies.classifiers import accuracy as accuracy_of_scores
 from falldown.studies.data.gaussians import two_gaussians
 from falldown.studies.monitoring import (
     blind_spots,
     cell_analysis,
+    cost,
     cross_application,
-    facts,
+    specification_summary,
+    specifications,
     synthetic,
 )
-from falldown.studies.monitoring.cell import cell
-from falldown.studies.monitoring.cell_analysis import printed_cells
-from falldown.studies.monitoring.leaves import leaf_measures
+from falldown.studies.monitoring.cell import Scoring, cell
+from falldown.studies.monitoring.leaves import cut, leaf_counts, leaf_measures, tree_cells
 
 LOGISTIC = {"name": "logistic", "class": "sklearn.linear_model.LogisticRegression", "scale": True}
 
 
-def test_the_printed_tables_against_the_papers_text():
-    first, *squares = (pd.read_csv(ROOT / f"data/published/table_1_{n}.csv") for n in (1, 2, 3))
-    found = dict(
-        facts.printed(
-            {
-                "data/published/table_1_1": first,
-                "monitoring/robocup/printed_cells": printed_cells(*squares),
-            }
-        )
-    )
-    assert found["printed_worst_flagged"].value == 22
-    assert (
-        found["printed_deep_falls_caught"].value,
-        found["printed_deep_falls_caught"].detail,
-    ) == (13, "of 15")
-    assert found["printed_rank_correlation"].value == pytest.approx(-0.95, abs=0.005)
-
-
 def test_leaf_measures_equal_scipy():
     before, now = np.array([50, 30, 15, 5]), np.array([10, 20, 70, 0])
-    measures = leaf_measures(np.repeat([1, 3, 4, 7], before), np.repeat([1, 3, 4, 7], now))
-    assert measures["cosine"] == pytest.approx(spatial.distance.cosine(before, now))
-    assert measures["kullback_leibler"] == pytest.approx(stats.entropy(now, before))
-    assert measures["six_sigma"] == pytest.approx(55 / stats.binom.std(100, 0.15))
+    measures = pd.DataFrame(leaf_measures(before, np.array([now, 2 * before])))
+    assert measures.iloc[0].to_dict() == pytest.approx(
+        {
+            "signed_rank": 1 - stats.wilcoxon(now, before, method="approx").pvalue,
+            "cosine": spatial.distance.cosine(before, now),
+            "kullback_leibler": stats.entropy(now, before),
+            "six_sigma": 55 / stats.binom.std(100, 0.15),
+        }
+    )
+    assert measures.iloc[1].tolist() == [0, 0, 0, 0]
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3, None])
+def test_a_cut_tree_gives_the_cells_of_one_grown_to_that_depth(rng, depth):
+    """With a single attribute, no two splits are tied."""
+    sets = [two_gaussians(rng, 300, s, dimensions=1, deviation=0.1) for s in (0.8, 0.3, 2)]
+    full, short = (DecisionTreeClassifier(max_depth=d).fit(*sets[0]) for d in (None, depth))
+    counts = cut(full, depth, np.array([leaf_counts(full, *rows) for rows in sets]))
+    for found, rows in zip(tree_cells(counts[0], counts), sets, strict=True):
+        expected = cell(Scoring.of(short, *sets[0]), Scoring.of(short, *rows))
+        assert {name: found[name] for name in expected} == pytest.approx(expected)
+        assert found["leaves"] == short.get_n_leaves()
+
+
+def test_a_score_of_a_half_is_negative_as_predict_has_it():
+    rows, labels = np.zeros((4, 1)), np.array([True, False, False, False])
+    model = DummyClassifier().fit(rows[:2], labels[:2])
+    scoring = Scoring.of(model, rows, labels)
+    assert scoring.scores.values.tolist() == [0.5]
+    assert (scoring.accuracy, scoring.predicted_positive) == (0.75, 0)
+    assert accuracy_of_scores(np.full(4, 0.5), labels) == 0.75
+    assert tree_cells(np.array([[1, 1]]), np.array([[[3, 1]]]))[0]["accuracy"] == 0.75
+
+
+@pytest.mark.parametrize("power", [1, 2])
+def test_growth_finds_the_power_of_the_rows(monkeypatch, power):
+    spent = []
+    monkeypatch.setattr(cost.time, "process_time", lambda: sum(spent))
+
+    def work(known, new):
+        spent.append(7 * len(new) ** power)
+
+    assert cost.growth("work", work, np.zeros(1000), 10) == pytest.approx(power)
 
 
 def test_the_gaussians_best_rule_has_the_accuracy_of_theory(rng):
@@ -55,14 +80,28 @@ def test_the_gaussians_best_rule_has_the_accuracy_of_theory(rng):
 
 
 def test_a_cell_by_hand():
-    training = Profile.of(np.array([0.1, 0.1, 0.4, 0.9]))
-    row = cell(training, np.array([0.4, 0.4, 0.9, 0.9]), np.array([False, True, True, True]))
-    assert (row["accuracy"], row["error_rate"], row["ks_d"], row["ks_sas"]) == (
-        0.75,
-        0.25,
-        0.5,
-        0.25,
-    )
+    training = Scoring(Profile.of(np.array([0.1, 0.1, 0.4, 0.9])), 0.25, 1)
+    test = Scoring(Profile.of(np.array([0.4, 0.4, 0.9, 0.9])), 0.5, 0.875)
+    row = cell(training, test)
+    names = ["accuracy", "error_rate", "ks_d", "ks_sas", "share_change"]
+    assert [row[name] for name in names] == [0.875, 0.125, 0.5, 0.25, 0.25]
+
+
+def test_when_one_centre_moves_the_other_stays():
+    data = {"rows": 400, "separations": [3, 1], "dimensions": 1, "deviation": 0.01}
+    for one_moves, centres in ((False, [0.49, 0.51]), (True, [0.47, 0.49])):
+        points, labels = synthetic.data_sets(1, 0, one_moves=one_moves, **data)[1]
+        assert [points[~labels].mean(), points[labels].mean()] == pytest.approx(centres, abs=0.003)
+
+
+def test_synthetic_trees_obey_both_limits():
+    data = {"rows": 400, "separations": [1, -1], "dimensions": 1, "deviation": 0.05}
+    tables = synthetic.specifications(seed=1, seeds=1, depths=[1, None], leaves=[1, 200], **data)
+    runs = tables["specification_runs"].set_index(["tree", "least_leaf", "data_set"])
+    assert runs.leaves["depth 1"].tolist() == [2] * 4
+    assert (runs.accuracy["full", 1, 1], runs.leaves["full", 200, 1]) == (1, 2)
+    stump = runs.accuracy["depth 1"][1]
+    assert stump.tolist() == pytest.approx([0.84, 0.16], abs=0.05)
 
 
 def test_centres_that_trade_places_lose_everything_and_leave_no_trace():
@@ -72,6 +111,8 @@ def test_centres_that_trade_places_lose_everything_and_leave_no_trace():
     assert tables["table_1_1"].accuracy.tolist() == [1, 1, 0]
     assert tables["runs"].ks_d.tolist() == [0] * 6
     assert tables["score_profiles"]["count"].tolist() == [200] * 6
+    # The positives alone move, to the far side of the negatives.
+    assert tables["one_centre"][["accuracy", "ks_d"]].values[2].tolist() == [0.5, 0.5]
 
 
 def test_scores_see_a_joint_shift_and_nobody_sees_swapped_labels():
@@ -147,6 +188,8 @@ def test_the_tables_are_in_the_papers_order_and_thresholds_are_counted():
     at = tables["thresholds"].set_index(["source", "threshold"])
     assert at.loc["ours", 0.03][["falls", "falls_caught", "false_alarms"]].tolist() == [3, 3, 1]
     assert at.falls_caught["ours", 0.12] == 2
+    assert at.healthy["ours", 0.03] == 3  # without the three own-data cells
+    assert at.falls["printed", 0.03] + at.healthy["printed", 0.03] == 56
 
 
 def test_a_measure_that_rises_with_the_error_separates_perfectly():
@@ -155,4 +198,90 @@ def test_a_measure_that_rises_with_the_error_separates_perfectly():
     row = tables["variants"].iloc[0]
     assert row[["worst_same_team", "worst", "fallen", "cells"]].tolist() == [0.93, 0.6, 3, 6]
     assert row[["spearman", "auc", "fewest_mistakes"]].tolist() == pytest.approx([-1, 1, 0])
+    assert row[["falls_caught", "false_alarms"]].tolist() == [3, 0]
     assert tables["leaf_measures"].auc.tolist() == [1, 0, 0, 0, 0]
+
+
+OPTIONS = {
+    "counters": ["cumulative", "none"],
+    "team_attributes": ["without"],
+    "shirt_number": ["without"],
+    "midfielders": ["offensive", "left out"],
+}
+SETTINGS = {"seed": 1, "attributes": ["position", "actions"], "frames": 200}
+
+
+@pytest.fixture
+def specified(three_sets):
+    files = {"training_files": three_sets, "test_files": three_sets}
+    return specifications.run(**files, **SETTINGS, **OPTIONS, depths=[1, None])["specifications"]
+
+
+def test_every_specification_that_the_logs_allow_is_run(specified):
+    """These rows have no counters."""
+    assert (len(specified), set(specified.counters)) == (2 * 2 * 9, {"none"})
+    across = specified[(specified.train == "A G1") & (specified.test == "B G1")]
+    assert across.set_index(["midfielders", "tree"]).accuracy.to_dict() == pytest.approx(
+        {
+            ("offensive", "depth 1"): 1 / 2,
+            ("offensive", "full"): 1 / 2,
+            ("left out", "depth 1"): 1 / 3,
+            ("left out", "full"): 1 / 3,
+        }
+    )
+
+
+def test_held_out_cells_are_those_with_a_new_game(three_sets):
+    chosen = {key: values[-1] for key, values in OPTIONS.items()} | {"tree": "depth 1"}
+    tables = specifications.held_out(
+        specifications=pd.DataFrame([chosen | {"role": "closest"}, chosen]),
+        printed=made_up_cells(),
+        fallen_below=0.9,
+        known_files=three_sets[::2],
+        new_files=three_sets[1:2],
+        **SETTINGS,
+    )
+    assert tables["held_out_cells"].set_index(
+        ["train", "test"]
+    ).accuracy.to_dict() == pytest.approx(
+        {
+            ("A G1", "A G2"): 1,
+            ("B G1", "A G2"): 2 / 3,
+            ("A G2", "A G1"): 1,
+            ("A G2", "B G1"): 1 / 3,
+            ("A G2", "A G2"): 1,
+        }
+    )
+    summaries = tables["held_out"].set_index("games")
+    assert summaries.index.tolist() == ["the paper's", "seen", "held out"]
+    assert summaries.loc["held out", ["cells", "fallen"]].tolist() == [4, 2]
+
+
+def test_the_summary_finds_the_default_the_closest_and_the_choice_that_matters():
+    printed = made_up_cells()
+    cells = pd.concat(
+        printed.assign(accuracy=printed.accuracy - loss, ks_sas=printed.ks_sas + gap).assign(
+            counters=counters,
+            team_attributes="with",
+            shirt_number="without",
+            midfielders="offensive",
+            tree=tree,
+        )
+        for counters, gap in (("cumulative", 0.01), ("none", 0))
+        for tree, loss in (("depth 6", 0.1), ("full", 0))
+    )
+    tables = specification_summary.run(
+        cells=cells,
+        printed=printed,
+        fallen_below=0.9,
+        attributes=["team", "actions"],
+        midfielders="offensive",
+        tree={"max_depth": 6},
+    )
+    table = tables["specifications"]
+    assert table.role.tolist() == ["default", "", "", "closest"]
+    assert table.distance.tolist() == pytest.approx([0.06, 0.01, 0.05, 0])
+    assert table[["low", "high"]].values == pytest.approx(-1)
+    assert specification_summary.near_default(table, "tree").tolist() == [True, True, False, False]
+    explained = tables["choices"].set_index("choice").worst
+    assert explained[["tree", "counters"]].tolist() == pytest.approx([1, 0])
