@@ -27,13 +27,13 @@ if TYPE_CHECKING:
     from falldown.monitoring.audit import draw_sample as draw_sample
     from falldown.monitoring.comparison import Comparison as Comparison
     from falldown.monitoring.comparison import compare as compare
-    from falldown.monitoring.verdict import Check as Check
+    from falldown.monitoring.check import Check as Check
     from falldown.reference.reference import Reference as Reference
 
 # Each public name's module. It is imported on first use, so `falldown --help` loads not even NumPy.
 HOMES = {
     "Reference": "reference.reference",
-    "Check": "monitoring.verdict",
+    "Check": "monitoring.check",
     "compare": "monitoring.comparison",
     "Comparison": "monitoring.comparison",
     "draw_sample": "monitoring.audit",

@@ -84,26 +84,34 @@ def match_names(endings: Sequence[object], names: Sequence[object]) -> list[int]
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Each row's class as an index into `names`, which are spelt as the user first spelt them."""
+    """Each row's class as an index into `names`, which are spelt as the user first spelt them.
+
+    In `partial` labels, a row whose label has not come yet has the index -1.
+    """
 
     codes: Integers
     names: tuple[str, ...]
 
     @classmethod
-    def from_codes(cls, codes: Integers, spellings: Sequence[object]) -> "Labels":
+    def from_codes(
+        cls, codes: Integers, spellings: Sequence[object], *, partial: bool = False
+    ) -> "Labels":
         """Merge the spellings that mean the same class."""
-        first_spelling: dict[float | str, str] = {}
-        for code, spelling in enumerate(spellings):
-            if is_missing(spelling):
-                raise InputError(f"the label at index {np.argmax(codes == code)} is missing")
-            first_spelling.setdefault(class_key(spelling), str(spelling).strip())
-        if len(first_spelling) < len(spellings):
-            position = {key: index for index, key in enumerate(first_spelling)}
-            codes = np.array([position[class_key(spelling)] for spelling in spellings])[codes]
-        return cls(codes, tuple(first_spelling.values()))
+        keys = [None if is_missing(spelling) else class_key(spelling) for spelling in spellings]
+        if None in keys and not partial:
+            absent = np.isin(codes, [code for code, key in enumerate(keys) if key is None])
+            raise InputError(f"the label at index {absent.argmax()} is missing")
+        names: dict[float | str | None, str] = {}
+        for key, spelling in zip(keys, spellings, strict=True):
+            if key is not None:
+                names.setdefault(key, str(spelling).strip())
+        if len(names) < len(spellings):
+            position = {key: index for index, key in enumerate(names)}
+            codes = np.array([position.get(key, -1) for key in keys])[codes]
+        return cls(codes, tuple(names.values()))
 
     @classmethod
-    def of(cls, labels: Any) -> "Labels":
+    def of(cls, labels: Any, *, partial: bool = False) -> "Labels":
         """Read a list, array or pandas column."""
         if isinstance(labels, Labels):
             return labels
@@ -119,10 +127,10 @@ class Labels:
             if low < high and (is_high | (column == low)).all():
                 return cls.from_codes(is_high.view(np.int8), [low, high])
             spellings, codes = np.unique(column, return_inverse=True)
-            return cls.from_codes(codes, spellings.tolist())
+            return cls.from_codes(codes, spellings.tolist(), partial=partial)
         seen: dict[object, int] = {}
         in_order = [seen.setdefault(label, len(seen)) for label in column.tolist()]
-        return cls.from_codes(np.array(in_order, dtype=np.int64), list(seen))
+        return cls.from_codes(np.array(in_order, dtype=np.int64), list(seen), partial=partial)
 
     @property
     def keys(self) -> list[float | str]:
@@ -131,7 +139,9 @@ class Labels:
     def rows_of(self, name: object) -> Booleans:
         """Which rows are of the named class."""
         key = class_key(name)
-        return self.codes == (self.keys.index(key) if key in self.keys else -1)
+        if key not in self.keys:
+            return np.zeros(self.codes.size, bool)
+        return self.codes == self.keys.index(key)
 
     def columns(self, names: Sequence[str]) -> Integers:
         """Each row's class as one of the named score columns: by name, or else counting from 0."""
@@ -173,6 +183,11 @@ class Labels:
         )
 
 
+def usual_cutoff(scores: Floats) -> float | None:
+    """0.5 for probabilities. Other scores have none."""
+    return 0.5 if scores.min() >= 0 and scores.max() <= 1 else None
+
+
 def choose_cutoff(cutoff: float | None, scores: Floats, positives: int | None = None) -> float:
     """The score from which a row is predicted positive.
 
@@ -183,8 +198,8 @@ def choose_cutoff(cutoff: float | None, scores: Floats, positives: int | None = 
         if not math.isfinite(cutoff):
             raise InputError(f"the cut-off must be a finite number, not {cutoff}")
         return float(cutoff)
-    if scores.min() >= 0 and scores.max() <= 1:
-        return 0.5
+    if usual := usual_cutoff(scores):
+        return usual
     if not positives:
         raise InputError(
             f"scores from {scores.min():g} to {scores.max():g} are not probabilities: "

@@ -4,7 +4,6 @@ import base64
 import codecs
 import json
 import zlib
-from collections.abc import Sequence
 from dataclasses import astuple
 from typing import Any, BinaryIO
 
@@ -12,25 +11,25 @@ import numpy as np
 
 from falldown.errors import InputError, naming
 from falldown.io.files import FilePath, opened, read_at_most, write_text
-from falldown.monitoring.accuracy import Calibration
+from falldown.labels import usual_cutoff
+from falldown.monitoring.calibration import ByClass, Calibration
+from falldown.monitoring.known import Baseline, Known
 from falldown.monitoring.order import Variation
 from falldown.monitoring.profile import Profile
-from falldown.monitoring.verdict import Baseline
 
 FORMAT = "falldown-reference"
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 2_000_000_000  # of the file, and of any array in it
 FLOATS, INTEGERS = "<f8", "<i8"
 
-Parts = tuple[tuple[Baseline, ...], Calibration | None, str | None]
+FIRST_KEYS = ("columns", "calibration", "positive")
+LATER_KEYS = ("cutoff", "classes", "predicted", "seasonal", "label_column", "first_version")
+
+Parts = tuple[Any, ...]  # the fields of `Known`, in order
 
 
-def write_reference(
-    path: FilePath,
-    baselines: Sequence[Baseline],
-    calibration: Calibration | None,
-    positive: str | None,
-) -> None:
+def write_reference(path: FilePath, known: Known) -> None:
+    baselines, calibration = known.baselines, known.calibration
     columns = [
         {
             "name": baseline.name,
@@ -46,8 +45,20 @@ def write_reference(
         "rows": _pack(calibration.rows, INTEGERS),
         "right": _pack(calibration.right, INTEGERS),
         "cutoff": calibration.cutoff,
+        "by_class": calibration.by_class
+        and {k: _pack(a.ravel(), INTEGERS) for k, a in vars(calibration.by_class).items()},
     }
-    content = {"columns": columns, "calibration": steps, "positive": positive}
+    content = {
+        "columns": columns,
+        "calibration": steps,
+        "positive": known.positive,
+        "cutoff": known.cutoff,
+        "classes": known.classes,
+        "predicted": None if known.predicted is None else known.predicted.tolist(),
+        "seasonal": known.seasonal,
+        "label_column": known.label_column,
+        "first_version": known.version,
+    }
     document = {"format": FORMAT, "version": VERSION, "crc32": _checksum(content), **content}
     write_text(path, json.dumps(document, indent=1) + "\n")
 
@@ -73,7 +84,8 @@ def parse_reference(file: BinaryIO) -> Parts:
                 f"is a reference of format version {document['version']}, which is newer than "
                 f"this falldown reads (version {VERSION}): upgrade falldown"
             )
-        content = {key: document[key] for key in ("columns", "calibration", "positive")}
+        keys = FIRST_KEYS if document["version"] == 1 else FIRST_KEYS + LATER_KEYS
+        content = {key: document[key] for key in keys}
         if document["crc32"] != _checksum(content):
             raise ValueError("its checksum does not match")
         baselines = tuple(map(_baseline, content["columns"]))
@@ -83,13 +95,48 @@ def parse_reference(file: BinaryIO) -> Parts:
             _unpack(steps["rows"], INTEGERS),
             _unpack(steps["right"], INTEGERS),
             steps["cutoff"],
+            _by_class(steps.get("by_class"), len(baselines) - 1),
         )
     except InputError:
         raise
     except (ValueError, KeyError, TypeError, RecursionError, zlib.error) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(f"is damaged, or is not a saved reference ({cause})") from None
-    return baselines, calibration, content["positive"]
+    if document["version"] == 1:
+        content |= _later_fields(baselines, calibration)
+    predicted = content["predicted"] and np.array(content["predicted"])
+    rest = (content[key] for key in ("seasonal", "label_column", "first_version"))
+    return (
+        baselines,
+        calibration,
+        content["positive"],
+        content["cutoff"],
+        tuple(content["classes"]),
+        predicted,
+        *rest,
+    )
+
+
+def _later_fields(
+    baselines: tuple[Baseline, ...], calibration: Calibration | None
+) -> dict[str, Any]:
+    """What version 2 adds, as far as version 1 can tell it."""
+    cutoff = usual_cutoff(baselines[0].profile.values) if len(baselines) == 1 else None
+    cutoff = calibration.cutoff if calibration else cutoff
+    return dict.fromkeys(LATER_KEYS) | {
+        "cutoff": cutoff,
+        "classes": (),
+        "seasonal": {},
+        "first_version": 1,
+    }
+
+
+def _by_class(packed: dict[str, str] | None, classes: int) -> ByClass | None:
+    if packed is None:
+        return None
+    return ByClass(
+        **{key: _unpack(text, INTEGERS).reshape(classes, -1) for key, text in packed.items()}
+    )
 
 
 def _baseline(column: dict[str, Any]) -> Baseline:

@@ -5,6 +5,7 @@ differ more than independent rows would, and a batch may differ as much without 
 """
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,13 +20,7 @@ SMALLEST_BLOCK = 10
 SCORE_BINS = 48
 SHUFFLES = 99
 
-# The signs of a sorted file.
-ONE_WAY_STEPS = 0.9
-SORTED_GAP = 0.3  # a typical D this large between an eighth and the whole is no season
-STAIRCASE_BLOCKS = (16, 32, 64)
-FLAT, ROUGHLY_FLAT = 1.2, 1.6  # the median step between blocks, against independent rows'
-JUMP = 1.5  # the largest step over the median one, likewise
-CLASS_RUNS = 0.1  # of the runs that shuffled labels would have
+ONE_WAY_STEPS = 0.95  # of the changes from row to row, in a file that is sorted by score
 
 
 @dataclass(frozen=True)
@@ -80,32 +75,30 @@ def usual_gap(levels: tuple[Variation, ...], batch_rows: int, alpha: float) -> f
     return -float(stdtrit(level.blocks - 1, alpha / 2)) * level.excess
 
 
-def looks_sorted(scores: Floats) -> bool:
-    """Whether the rows seem sorted by score or by some class, be it only within groups."""
-    changes = np.diff(scores[~np.isnan(scores)])
-    up, down = np.count_nonzero(changes > 0), np.count_nonzero(changes < 0)
-    if max(up, down) >= ONE_WAY_STEPS * (up + down):
-        return True
-    bins = _binned(scores)
-    if bins.size < FEWEST_BLOCKS * SMALLEST_BLOCK or _gaps(bins, FEWEST_BLOCKS)[0][0] > SORTED_GAP:
-        return True
-    return any(_is_staircase(_gaps(bins, blocks)[1]) for blocks in STAIRCASE_BLOCKS)
+def refuse_sorted(columns: Sequence[Floats], classes: Integers | None) -> None:
+    """Rows sorted by score or label would pass for wild seasons, which would excuse any failure."""
+    by = None
+    if classes is not None and 0 < np.count_nonzero(np.diff(classes)) < np.unique(classes).size:
+        by = "label"
+    for scores in columns:
+        changes = np.diff(scores[~np.isnan(scores)])
+        up, down = np.count_nonzero(changes > 0), np.count_nonzero(changes < 0)
+        if max(up, down) >= ONE_WAY_STEPS * (up + down) > 0:
+            by = "score"
+    if by:
+        raise InputError(
+            f"the rows are sorted by {by}, so they are not in time order: "
+            "give their times (--time, or times=), or leave out --ordered"
+        )
 
 
-def _is_staircase(steps: Floats) -> bool:
-    """Classes are flat, but for jumps. Seasons have no jumps, and dependent noise no flats."""
-    typical, largest = np.quantile(steps, [0.5, 1], axis=1)
-    usual, usual_largest = typical[1:].mean(), largest[1:].mean()
-    sharp = largest[0] * usual > JUMP * usual_largest * typical[0]
-    huge = largest[0] > usual_largest + SORTED_GAP
-    return bool(typical[0] <= usual * (ROUGHLY_FLAT if huge else FLAT) and (sharp or huge))
-
-
-def grouped_by_class(classes: Integers) -> bool:
-    """Whether the classes stand in far longer runs than chance would give them."""
-    shares = np.bincount(classes) / classes.size
-    by_chance = (1 - shares @ shares) * (classes.size - 1)
-    return bool(np.count_nonzero(np.diff(classes)) < CLASS_RUNS * by_chance)
+def stretches(rows: int) -> Iterator[tuple[float, list[slice]]]:
+    """Ever shorter stretches of the rows, and the largest batch that each length speaks for."""
+    count, largest = FEWEST_BLOCKS, math.inf
+    while (length := rows // count) >= SMALLEST_BLOCK and count <= MOST_BLOCKS:
+        yield largest, [slice(start, start + length) for start in range(0, count * length, length)]
+        # A batch may be one whole night, while stretches of its length straddle the morning.
+        count, largest = 2 * count, 2 * length
 
 
 def _binned(scores: Floats) -> Integers:

@@ -87,20 +87,24 @@ def _binomials(trials: Integers, chance: float) -> list[tuple[int, Floats]]:
     ]
 
 
-def missing_rise_p(reference: Profile, batch: Profile) -> float:
-    """Fisher's exact test, one-sided, of whether the batch lacks more of its scores."""
-    rows = batch.size + batch.missing
-    total = rows + reference.size + reference.missing
-    missing = batch.missing + reference.missing
-    mean = missing * rows / total
-    if batch.missing <= mean:
+def rise_p(before: float, of_before: float, now: float, of_now: float) -> float:
+    """Fisher's exact test, one-sided, of whether the share now / of_now is the higher one."""
+    count, rows, both, total = map(round, (now, of_now, before + now, of_before + of_now))
+    mean = both * rows / total
+    if count <= mean:
         return 1.0
-    last = min(missing, rows, batch.missing + int(TAIL_DEVIATIONS * (math.sqrt(mean) + 2)))
+    last = min(both, rows, count + int(TAIL_DEVIATIONS * (math.sqrt(mean) + 2)))
     log_chances = (
-        _log_choose(missing, k) + _log_choose(total - missing, rows - k) - _log_choose(total, rows)
-        for k in range(batch.missing, last + 1)
+        _log_choose(both, k) + _log_choose(total - both, rows - k) - _log_choose(total, rows)
+        for k in range(count, last + 1)
     )
     return min(1.0, sum(map(math.exp, log_chances)))
+
+
+def missing_rise_p(reference: Profile, batch: Profile) -> float:
+    """Whether the batch lacks more of its scores."""
+    rows_before, rows_now = (side.size + side.missing for side in (reference, batch))
+    return rise_p(reference.missing, rows_before, batch.missing, rows_now)
 
 
 def _log_choose(n: int, k: int) -> float:

@@ -1,153 +1,98 @@
 """The verdict on a batch: stable, shifted or alarm."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
+from typing import Any
 
-from falldown import defaults
-from falldown.arrays import require_fraction
-from falldown.errors import InputError
 from falldown.monitoring import kolmogorov
-from falldown.monitoring.accuracy import Calibration, estimate_accuracy
-from falldown.monitoring.comparison import Comparison, compare_profiles, effective_size
-from falldown.monitoring.harm import sign_of_harm
-from falldown.monitoring.order import Variation, usual_gap
+from falldown.monitoring.bounds import least_error, most_lost
+from falldown.monitoring.check import SEVERITY as SEVERITY
+from falldown.monitoring.check import Check as Check
+from falldown.monitoring.check import Verdict
+from falldown.monitoring.comparison import compare_profiles, effective_size
+from falldown.monitoring.evidence import weigh
+from falldown.monitoring.failures import failures
+from falldown.monitoring.findings import Intervals
+from falldown.monitoring.known import Baseline, Known
+from falldown.monitoring.order import usual_gap
 from falldown.monitoring.precision import at_common_precision
 from falldown.monitoring.profile import Profile
+from falldown.monitoring.rule import Rule as Rule
 from falldown.monitoring.significance import missing_rise_p, tie_aware_p
+from falldown.monitoring.summary import Summary
 
-Verdict = Literal["stable", "shifted", "alarm"]
-SEVERITY = {"stable": 0, "shifted": 1, "alarm": 2}
-MISSING_SHARE_OF_ALPHA = 0.2
-
-
-@dataclass(frozen=True, eq=False)
-class Baseline:
-    """One score column of a reference."""
-
-    name: str
-    profile: Profile
-    variation: tuple[Variation, ...] = ()
+# How the tests share alpha. KS has what is left.
+MISSING_SHARE, FAILURE_SHARE, MEASURE_SHARE = 0.2, 0.05, 0.5
 
 
-@dataclass(frozen=True)
-class Rule:
-    """The settings of a verdict. `Reference.check` explains them."""
+def judge(known: Known, batch: Summary, rule: Rule, recent: Summary | None = None) -> Check:
+    """Test each column, the missing scores, plain failures and, with labels, the measures."""
+    top = batch.columns[-1]
+    missing_level = MISSING_SHARE * rule.level if known.top.missing or top.missing else 0
+    measure_level = MEASURE_SHARE * rule.level if known.calibration else 0
+    failure_level = FAILURE_SHARE * rule.level
+    column_level = (rule.level - missing_level - measure_level - failure_level) / len(batch.columns)
 
-    alpha: float = defaults.ALPHA
-    tolerance: float = defaults.TOLERANCE
-    allowed_loss: float | None = defaults.ALLOWED_LOSS
-    batches: int = 1
-
-    def __post_init__(self) -> None:
-        require_fraction("alpha", self.alpha)
-        for name, value in (("tolerance", self.tolerance), ("allowed loss", self.allowed_loss)):
-            if not 0 <= (value or 0) < 1:
-                raise InputError(f"the {name} must be at least 0 and below 1, not {value}")
-        if self.batches < 1:
-            raise InputError(f"the number of batches must be at least 1, not {self.batches}")
-
-    @property
-    def level(self) -> float:
-        """Each batch's share of alpha (Bonferroni), valid though they share a reference."""
-        return self.alpha / self.batches
-
-
-@dataclass(frozen=True)
-class Check(Comparison):
-    """A `Comparison` with its verdict. With several columns, it describes the gravest one.
-
-    Attributes
-    ----------
-    verdict, reason
-        `stable`, `shifted` or `alarm`, and why.
-    column
-        The score column described.
-    size, missing
-        The rows, and how many of them have no score.
-    p_value
-        The p-value of the verdict's test, which knows about ties, for this column alone.
-    threshold
-        About the smallest D that would be significant.
-    too_small
-        Whether a shift the size of the tolerance could go unseen.
-    accuracy, accuracy_low, accuracy_high
-        With a labelled reference, the estimated accuracy and its interval.
-    max_loss, min_error
-        Two bounds, each under an assumption: see docs/monitoring.md.
-
-    Examples
-    --------
-    >>> from falldown import Reference
-    >>> check = Reference.from_scores([0.1, 0.9] * 500).check([0.1] * 200)
-    >>> check.verdict, check.ks_d
-    ('alarm', 0.5)
-    """
-
-    verdict: Verdict
-    reason: str
-    column: str
-    size: int
-    missing: int
-    p_value: float
-    threshold: float
-    too_small: bool
-    # With a labelled reference; see monitoring.accuracy.
-    accuracy: float | None = None
-    accuracy_low: float | None = None
-    accuracy_high: float | None = None
-    max_loss: float | None = None
-    min_error: float | None = None
-
-
-def judge(
-    baselines: Sequence[Baseline],
-    batch: Sequence[Profile],
-    calibration: Calibration | None,
-    rule: Rule,
-) -> Check:
-    """Test each column and the missing scores. Together the tests spend the rule's level."""
-    # The last column lacks a score wherever any column does.
-    last, last_batch = baselines[-1].profile, batch[-1]
-    missing_level = MISSING_SHARE_OF_ALPHA * rule.level if last.missing or last_batch.missing else 0
-    column_level = (rule.level - missing_level) / len(baselines)
-    checks = [
-        _judge_column(baseline, profile, column_level, rule.tolerance)
-        for baseline, profile in zip(baselines, batch, strict=True)
+    pairs = [
+        at_common_precision(b.profile, now)
+        for b, now in zip(known.baselines, batch.columns, strict=True)
     ]
-    worst = max(checks, key=lambda check: (SEVERITY[check.verdict], check.ks_d))
+    checks = [
+        _judge_column(baseline, *pair, column_level, rule.tolerance)
+        for baseline, pair in zip(known.baselines, pairs, strict=True)
+    ]
+    check = max(checks, key=lambda check: (SEVERITY[check.verdict], check.ks_d))
     if len(checks) > 1:
-        named = "" if worst.verdict == "stable" else f"{worst.column}: "
-        worst = replace(worst, reason=named + worst.reason, missing=last_batch.missing)
-    if calibration is not None:
-        worst = _with_accuracy(worst, calibration, last, last_batch, checks[-1].ks_d, rule)
-    if missing_level and missing_rise_p(last, last_batch) <= missing_level:
-        also = "" if worst.verdict == "stable" else f"; {worst.reason}"
-        worst = replace(worst, verdict="alarm", reason=missing_reason(last, last_batch) + also)
-    return worst
+        named = "" if check.verdict == "stable" else f"{check.column}: "
+        check = replace(check, reason=named + check.reason, missing=top.missing)
+    failed = [
+        failure
+        for failure in failures(known, batch, *pairs[-1], failure_level)
+        if top.size > known.seasonal.get(failure.key, 0)
+    ]
+    alarms = [failure.reason for failure in failed]
+    remarks = []
+    if known.calibration:
+        d = max(one.ks_d for one in checks)
+        finding = weigh(known, batch, recent, d, rule, measure_level)
+        if finding.evidence == "recent labels" and recent and failed:
+            # Labels have come for rows that looked the same, and the estimate has learnt from them.
+            pair = at_common_precision(known.top, recent.columns[-1])
+            seen = {failure.key for failure in failures(known, recent, *pair, failure_level)}
+            alarms = [failure.reason for failure in failed if failure.key not in seen]
+        if finding.settled:
+            alarms = []
+        if finding.fall:
+            alarms.append(finding.fall.reason)
+        if check.verdict == "alarm" and rule.allowed_loss is not None:
+            check = replace(
+                check,
+                verdict="shifted",
+                reason="the scores have moved, but no measure shows a fall",
+            )
+        rows = known.rows_in_cells(batch)
+        check = replace(
+            check,
+            **as_fields(finding.intervals),
+            evidence="scores" if alarms and not finding.fall else finding.evidence,
+            labelled=batch.labelled,
+            measure=finding.fall.measure if finding.fall else None,
+            max_loss=most_lost(known, rows, checks[-1].ks_d, rule.alpha),
+            min_error=least_error(known, rows, rule.alpha),
+        )
+        remarks = [finding.remark] if finding.remark else []
+    if missing_level and missing_rise_p(known.top, top) <= missing_level:
+        alarms.insert(0, missing_reason(known.top, top))
+    reason = "; ".join([*(alarms or [check.reason]), *remarks])
+    return replace(check, verdict="alarm" if alarms else check.verdict, reason=reason)
 
 
-def _with_accuracy(
-    check: Check,
-    calibration: Calibration,
-    reference: Profile,
-    batch: Profile,
-    ks_d: float,
-    rule: Rule,
-) -> Check:
-    """Add the estimates. With two classes they also decide whether a large shift is an alarm."""
-    estimate = estimate_accuracy(calibration, reference, batch, ks_d=ks_d, alpha=rule.alpha)
-    check = replace(check, **vars(estimate))
-    if check.verdict != "alarm" or calibration.cutoff is None or rule.allowed_loss is None:
-        return check
-    sign = sign_of_harm(
-        calibration, estimate, reference, batch, ks_d=ks_d, allowed_loss=rule.allowed_loss
-    )
-    if sign:
-        return replace(check, reason=f"D is beyond the tolerance, and {sign}")
-    reason = "D is beyond the tolerance, but there is no sign of lost accuracy"
-    return replace(check, verdict="shifted", reason=reason)
+def as_fields(intervals: Intervals) -> dict[str, Any]:
+    return {
+        name + ending: value
+        for name, values in intervals.items()
+        for ending, value in zip(("", "_low", "_high"), values, strict=True)
+    }
 
 
 def missing_reason(reference: Profile, batch: Profile) -> str:
@@ -155,8 +100,10 @@ def missing_reason(reference: Profile, batch: Profile) -> str:
     return f"missing scores rose from {100 * before:.3g}% to {100 * now:.3g}%"
 
 
-def _judge_column(baseline: Baseline, batch: Profile, alpha: float, tolerance: float) -> Check:
-    reference, batch = at_common_precision(baseline.profile, batch)
+def _judge_column(
+    baseline: Baseline, reference: Profile, batch: Profile, alpha: float, tolerance: float
+) -> Check:
+    """By D alone. The two profiles are at the same precision."""
     comparison = compare_profiles(reference, batch)
     p_value = tie_aware_p(reference, batch, comparison, alpha)
     size = effective_size(reference.size, batch.size)

@@ -1,32 +1,32 @@
 """A reference: what a classifier's scores look like when all is well."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from falldown import defaults
-from falldown.arrays import Floats, as_floats, require_same_length
-from falldown.errors import InputError, listed
+from falldown.arrays import Floats, Integers, as_floats, require_same_length
+from falldown.errors import InputError, listed, naming
 from falldown.io.files import FilePath
 from falldown.io.reference_file import read_reference, write_reference
-from falldown.labels import Labels, choose_cutoff, match_names, normalised
-from falldown.monitoring.accuracy import Calibration
-from falldown.monitoring.order import (
-    Variation,
-    grouped_by_class,
-    looks_sorted,
-    measure_variation,
-    time_order,
-)
+from falldown.labels import Labels, choose_cutoff, match_names, normalised, usual_cutoff
+from falldown.monitoring import sequential
+from falldown.monitoring.check import Check
+from falldown.monitoring.known import Baseline, Known
+from falldown.monitoring.order import measure_variation, refuse_sorted, time_order
 from falldown.monitoring.profile import TOP_SCORE, Profile, watched_columns
-from falldown.monitoring.verdict import Baseline, Check, Rule, judge
+from falldown.monitoring.rule import Rule
+from falldown.monitoring.seasons import seasonal_failures
+from falldown.monitoring.summary import Summary, counted
+from falldown.monitoring.verdict import judge
+from falldown.reference.classes import calibrate, true_classes
 
 
 @dataclass(frozen=True, eq=False)
-class Reference:
+class Reference(Known):
     """What a classifier's scores look like when all is well, to check batches against.
 
     Build one with `from_scores` or `from_estimator`. Scores of the training rows will not do: a
@@ -36,8 +36,12 @@ class Reference:
     ----------
     columns
         The names of the score columns.
-    positive
-        With labels and one column, the class that high scores mean.
+    positive, cutoff
+        For one column: the class that high scores mean, and the score from which it is predicted.
+    measures
+        With labels, the reference's own accuracy, recall, precision, F-score and Youden's index.
+    limitations
+        What a reference saved by version 0.1 cannot give.
 
     Examples
     --------
@@ -47,10 +51,6 @@ class Reference:
     >>> reference.check([0.1] * 350 + [0.9] * 150).verdict
     'alarm'
     """
-
-    baselines: tuple[Baseline, ...]
-    calibration: Calibration | None = None
-    positive: str | None = None
 
     @classmethod
     def from_scores(
@@ -63,6 +63,7 @@ class Reference:
         positive: object = None,
         cutoff: float | None = None,
         names: Sequence[str] | None = None,
+        label_column: str | None = None,
     ) -> "Reference":
         """Summarise held-out scores.
 
@@ -71,9 +72,9 @@ class Reference:
         scores : array-like
             One column, or a table with a column for each class.
         labels : array-like, optional
-            The true classes. They add estimates of accuracy to every check.
+            The true classes. With them, checks go by the measures and not by D.
         ordered : bool
-            The rows are in time order. The threshold then allows for their own variation.
+            The rows are in time order. What their own stretches show is then no news in a batch.
         times : array-like, optional
             The same, for rows that these put in order.
         positive : optional
@@ -82,6 +83,8 @@ class Reference:
             The score from which that class is predicted; 0.5 for probabilities.
         names : list of str, optional
             The columns' names, if the table has none.
+        label_column : str, optional
+            Where `falldown monitor` should look for a batch's labels.
 
         Returns
         -------
@@ -93,27 +96,31 @@ class Reference:
         '1'
         """
         table = as_floats(scores)
-        columns = watched_columns(table)
-        profiles = [Profile.of(column) for column in columns]
-        profiles[-1].require_scores("reference")
-        names = _column_names(getattr(scores, "columns", None) if names is None else names, columns)
-
+        names = getattr(scores, "columns", None) if names is None else names
+        reference = cls.from_summary(Summary.of(table), names, cutoff=cutoff)
         classes = None if labels is None else Labels.of(labels)
         if classes is not None:
             require_same_length("labels", classes.codes.size, len(table))
-
-        variations: list[tuple[Variation, ...]] = [()] * len(columns)
+            calibration, name = calibrate(table, reference.baselines, classes, positive, cutoff)
+            reference = replace(
+                reference,
+                calibration=calibration,
+                positive=name,
+                cutoff=calibration.cutoff,
+                classes=classes.names,
+                label_column=label_column,
+            )
         if times is not None:
-            order = time_order(times, len(table))
-            variations = [measure_variation(column[order]) for column in columns]
+            table = table[time_order(times, len(table))]
         elif ordered:
-            grouped = classes is not None and grouped_by_class(classes.codes)
-            if not grouped and not any(map(looks_sorted, columns)):
-                variations = list(map(measure_variation, columns))
-        baselines = tuple(map(Baseline, names, profiles, variations))
-        if classes is None:
-            return cls(baselines)
-        return cls(baselines, *_calibrate(table, baselines, classes, positive, cutoff))
+            refuse_sorted(watched_columns(table), classes.codes if classes else None)
+        else:
+            return reference
+        columns = zip(reference.baselines, watched_columns(table), strict=True)
+        baselines = tuple(
+            replace(one, variation=measure_variation(column)) for one, column in columns
+        )
+        return replace(reference, baselines=baselines, seasonal=seasonal_failures(reference, table))
 
     @classmethod
     def from_estimator(
@@ -149,17 +156,29 @@ class Reference:
         from falldown.reference.out_of_fold import out_of_fold_scores  # imports scikit-learn
 
         classes, codes = np.unique(np.asarray(labels), return_inverse=True)
-        ordered = ordered and not grouped_by_class(codes)
+        if ordered:
+            refuse_sorted([], codes)
         scores = out_of_fold_scores(estimator, rows, labels, cv, in_time=ordered)
         if classes.size == 2:
             return cls.from_scores(scores[:, 1], labels, ordered=ordered, positive=classes[1])
         return cls.from_scores(scores, labels, ordered=ordered, names=list(map(str, classes)))
 
     @classmethod
-    def from_profiles(cls, profiles: Sequence[Profile], names: Sequence[str]) -> "Reference":
+    def from_summary(
+        cls, summary: Summary, names: Any, *, cutoff: float | None = None
+    ) -> "Reference":
         """From scores that were counted while they streamed by."""
-        profiles[-1].require_scores("reference")
-        return cls(tuple(map(Baseline, _column_names(names, profiles), profiles)))
+        top = summary.columns[-1]
+        top.require_scores("reference")
+        baselines = tuple(map(Baseline, _column_names(names, summary.columns), summary.columns))
+        if summary.cells is None:
+            cutoff = (
+                usual_cutoff(top.values) if cutoff is None else choose_cutoff(cutoff, top.values)
+            )
+            return cls(baselines, cutoff=cutoff)
+        if cutoff is not None:
+            raise InputError("a cut-off is for a single column of scores")
+        return cls(baselines, predicted=counted(summary.cells, len(baselines) - 1).astype(int))
 
     @classmethod
     def load(cls, path: FilePath) -> "Reference":
@@ -200,12 +219,26 @@ class Reference:
         >>> path = f"{folder.name}/reference.json"
         >>> Reference.from_scores([0.1, 0.9]).save(path)
         """
-        write_reference(path, self.baselines, self.calibration, self.positive)
+        write_reference(path, self)
 
     @property
     def columns(self) -> list[str]:
         """The names of the score columns that a batch must have."""
         return [baseline.name for baseline in self.baselines[:-1] or self.baselines]
+
+    @property
+    def limitations(self) -> list[str]:
+        lacks = []
+        if not self.knows_classes:
+            lacks.append(
+                "estimate any measure but accuracy, or notice that one class is no longer predicted"
+            )
+        if self.version == 1 and any(baseline.variation for baseline in self.baselines):
+            lacks.append("excuse a missing class or a constant score as seasonal")
+        return [
+            f"This reference is from version 0.1, so it cannot {what}. Build it again for that."
+            for what in lacks
+        ]
 
     def column_order(self, names: Sequence[object]) -> list[int]:
         """Where each of our columns is among `names`: by name if they are ours, else by place."""
@@ -226,25 +259,34 @@ class Reference:
     def check(
         self,
         batch_scores: ArrayLike,
+        labels: ArrayLike | None = None,
         *,
+        recent: tuple[ArrayLike, ArrayLike] | None = None,
+        measures: Sequence[str] = defaults.WATCHED,
         alpha: float = defaults.ALPHA,
         tolerance: float = defaults.TOLERANCE,
         allowed_loss: float | None = defaults.ALLOWED_LOSS,
         batches: int = 1,
     ) -> Check:
-        """Judge a batch.
+        """Judge a batch, on the best evidence that is given.
 
         Parameters
         ----------
         batch_scores : array-like
             Shaped like the reference's scores. NaN is a missing score.
+        labels : array-like, optional
+            The batch's true classes, with None or NaN where one has not come yet.
+        recent : (scores, labels), optional
+            The latest earlier rows whose labels have come. They correct the estimates.
+        measures : list of str
+            Those whose fall is an alarm: accuracy, recall, precision, f_score or youden.
         alpha, batches : float, int
             Without drift, the chance of any verdict but stable in so many checks is at most alpha.
         tolerance : float
-            A significant shift is an alarm if D is beyond this.
+            If the reference has no labels, a significant shift is an alarm when D is beyond this.
         allowed_loss : float or None
-            A labelled reference of two classes also wants a sign of harm, such as an estimated
-            loss above this. None turns that off.
+            The largest loss of accuracy that is no fall. The other measures may lose three times
+            as much. None makes the tolerance count for a labelled reference too.
 
         Returns
         -------
@@ -252,21 +294,117 @@ class Reference:
 
         Examples
         --------
-        >>> Reference.from_scores([0.1, 0.9] * 500).check([0.1, 0.9] * 100).verdict
+        >>> scores, labels = [0.1, 0.9] * 500, [0, 1] * 500
+        >>> reference = Reference.from_scores(scores, labels)
+        >>> reference.check(scores).verdict
         'stable'
+        >>> check = reference.check(scores, [0, 0] * 500)
+        >>> check.verdict, check.evidence, check.accuracy
+        ('alarm', 'labels', 0.5)
         """
-        table = as_floats(batch_scores)
-        if table.ndim == 2 and hasattr(batch_scores, "columns"):
-            table = table[:, self.column_order(list(batch_scores.columns))]
-        elif table.ndim == 2 or len(self.baselines) > 1:
-            self._require_columns(table.shape[1] if table.ndim == 2 else 1)
-        profiles = [Profile.of(column) for column in watched_columns(table)]
-        return self.check_profiles(profiles, Rule(alpha, tolerance, allowed_loss, batches))
+        rule, earlier = Rule(alpha, tolerance, allowed_loss, batches, measures), None
+        if recent is not None:
+            with naming("recent"):
+                if not isinstance(recent, Sequence) or len(recent) != 2:
+                    raise InputError("must be a pair: (scores, labels)")
+                earlier = self.summarise(self._table(recent[0]), recent[1])
+        return self.check_summary(self.summarise(self._table(batch_scores), labels), rule, earlier)
 
-    def check_profiles(self, profiles: Sequence[Profile], rule: Rule) -> Check:
-        """Judge a batch that has been counted already, one profile for each baseline."""
-        profiles[-1].require_scores("batch")
-        return judge(self.baselines, profiles, self.calibration, rule)
+    def audit(
+        self,
+        batch_scores: ArrayLike,
+        ask: Callable[[Integers], ArrayLike],
+        *,
+        most: int = defaults.MOST_LABELS,
+        seed: int = 0,
+        measures: Sequence[str] = defaults.WATCHED,
+        alpha: float = defaults.ALPHA,
+        allowed_loss: float = defaults.ALLOWED_LOSS,
+    ) -> Check:
+        """Ask for a few labels at a time, until it is clear whether the batch has fallen.
+
+        Parameters
+        ----------
+        batch_scores : array-like
+            Shaped like the reference's scores. Rows without a score are left out.
+        ask : function
+            Gets the positions of some rows, from 0, and returns their true classes.
+        most : int
+            The most labels to ask for.
+        seed : int
+            Fixes which rows are asked for.
+        measures, alpha, allowed_loss
+            As for `check`. The intervals have the level 1 - alpha, wherever the audit stops.
+
+        Returns
+        -------
+        Check
+            Its verdict is `stable` or `alarm`, and `labelled` says how many labels that took.
+
+        Examples
+        --------
+        >>> scores = np.linspace(0, 1, 5000)
+        >>> reference = Reference.from_scores(scores, scores > 0.5)
+        >>> check = reference.audit(scores, lambda rows: scores[rows] > 0.9)
+        >>> check.verdict, check.labelled
+        ('alarm', 25)
+        """
+        self._require_labels()
+        if most < 10 or seed < 0:
+            raise InputError("an audit needs at least 10 labels, and a seed that is not negative")
+        rule, table = (
+            Rule(alpha, allowed_loss=allowed_loss, measures=measures),
+            self._table(batch_scores),
+        )
+        check = self.check_summary(self.summarise(table), rule)
+        scored = np.flatnonzero(~np.isnan(watched_columns(table)[-1]))
+
+        def classes_of(rows: Integers) -> Integers:
+            answer = ask(scored[rows])
+            with naming("the labels that were asked for"):
+                labels = Labels.of(answer)
+                require_same_length("labels", labels.codes.size, rows.size)
+                return true_classes(self, labels)
+
+        return sequential.audit(
+            self, self.cell_of(table[scored]), classes_of, check, rule, most, seed
+        )
+
+    def summarise(self, table: Floats, labels: ArrayLike | Labels | None = None) -> Summary:
+        """Count a batch, or a part of one, whose columns are in our order."""
+        summary = Summary.of(table, self.edges)
+        if labels is None:
+            return summary
+        self._require_labels()
+        classes = Labels.of(labels, partial=True)
+        require_same_length("labels", classes.codes.size, len(table))
+        used = (classes.codes >= 0) & ~np.isnan(watched_columns(table)[-1])
+        outcomes = (
+            self.cell_of(table[used]) * (self.class_count + 1) + true_classes(self, classes)[used]
+        )
+        return replace(summary, outcomes=Profile.of(outcomes.astype(float)))
+
+    def check_summary(self, batch: Summary, rule: Rule, recent: Summary | None = None) -> Check:
+        """Judge a batch that has been counted already."""
+        batch.columns[-1].require_scores("batch")
+        if rule.measures != defaults.WATCHED and (
+            lacking := set(rule.measures) - set(self.measures)
+        ):
+            why = self.limitations[0] if self.calibration else "It has no labels."
+            raise InputError(f"the reference cannot watch {listed(sorted(lacking))}. {why}")
+        return judge(self, batch, rule, recent)
+
+    def _table(self, scores: Any) -> Floats:
+        table = as_floats(scores)
+        if table.ndim == 2 and hasattr(scores, "columns"):
+            return table[:, self.column_order(list(scores.columns))]
+        if table.ndim == 2 or len(self.baselines) > 1:
+            self._require_columns(table.shape[1] if table.ndim == 2 else 1)
+        return table
+
+    def _require_labels(self) -> None:
+        if self.calibration is None:
+            raise InputError("the reference has no labels to compare with: build it with them")
 
 
 def _column_names(names: Any, watched: Sequence[object]) -> list[str]:
@@ -276,33 +414,3 @@ def _column_names(names: Any, watched: Sequence[object]) -> list[str]:
     if len(set(map(normalised, names))) != count:
         raise InputError(f"{count} score columns need {count} different names: {listed(names)}")
     return [*map(str, names), TOP_SCORE][: len(watched)]
-
-
-def _calibrate(
-    table: Floats,
-    baselines: Sequence[Baseline],
-    classes: Labels,
-    positive: object,
-    cutoff: float | None,
-) -> tuple[Calibration, str | None]:
-    """How often the scores were right and, for a single column, which class is positive."""
-    scores, name = watched_columns(table)[-1], None
-    scored = ~np.isnan(scores)
-    if len(baselines) == 1:
-        filled = np.where(scored, scores, scores[scored].mean())
-        name = classes.positive_class(positive, scores=filled)
-        hits = classes.rows_of(name)
-        cutoff = choose_cutoff(cutoff, scores[scored], int((hits & scored).sum()))
-        means = [scores[scored & side].mean() for side in (hits, ~hits) if (scored & side).any()]
-        suspect, chance = positive is None and means[0] < means[-1], 0.5
-        advice = f"the scores are low for {name!r}: name their class (--positive, or positive=)"
-    elif positive is not None or cutoff is not None:
-        raise InputError("a positive class and a cut-off are for a single column of scores")
-    else:
-        hits = classes.columns([baseline.name for baseline in baselines[:-1]]) == table.argmax(1)
-        suspect, chance = True, 1 / table.shape[1]
-        advice = "check that each score column belongs to the class that its name or place says"
-    calibration = Calibration.fit(baselines[-1].profile, Profile.of(scores[hits]), cutoff)
-    if suspect and calibration.accuracy < chance - 2 / np.sqrt(scored.sum()):
-        raise InputError(f"an accuracy of {calibration.accuracy:.1%} is far below chance; {advice}")
-    return calibration, name

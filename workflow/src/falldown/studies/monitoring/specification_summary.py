@@ -36,9 +36,8 @@ def run(
         "midfielders": midfielders,
         "tree": tree_size(tree["max_depth"]),
     }
-    table["role"] = (
-        (table[list(default)] == pd.Series(default)).all(axis=1).map({True: DEFAULT, False: ""})
-    )
+    table["is_default"] = (table[list(default)] == pd.Series(default)).all(axis=1)
+    table["role"] = table.is_default.map({True: DEFAULT, False: ""})
     table.loc[table.distance.idxmin(), "role"] = CLOSEST
     effects = [
         {"choice": choice}
@@ -51,7 +50,7 @@ def run(
 def near_default(table: pd.DataFrame, choice: str) -> pd.Series:
     """Which specifications differ from the default one in this choice at most."""
     others = [name for name in CHOICES if name != choice]
-    default = table[table.role == DEFAULT].set_index(others).index
+    default = table[table.is_default].set_index(others).index
     return pd.Series(table.set_index(others).index.isin(default), table.index)
 
 

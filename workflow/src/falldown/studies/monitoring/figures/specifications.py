@@ -105,7 +105,7 @@ def _by_option(panel: Any, table: pd.DataFrame, outcome: str, choice: str, style
         chosen = table.midfielders == name
         style = style | {"label": f"midfielders {name}", "ls": "", "markersize": 3, "alpha": 0.7}
         panel.plot(spots[chosen], table[outcome][chosen], **style)
-    near, default = near_default(table, choice), table.role == DEFAULT
+    near, default = near_default(table, choice), table.is_default
     panel.plot(
         spots[near], table[outcome][near], "k", linewidth=0.8, label="only this choice changed"
     )

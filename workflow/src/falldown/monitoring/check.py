@@ -1,0 +1,78 @@
+"""The result of judging a batch."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from falldown.monitoring.comparison import Comparison
+
+Verdict = Literal["stable", "shifted", "alarm"]
+Evidence = Literal["scores", "recent labels", "labels"]
+SEVERITY = {"stable": 0, "shifted": 1, "alarm": 2}
+
+
+@dataclass(frozen=True)
+class Check(Comparison):
+    """A `Comparison` with its verdict. With several columns, it describes the gravest one.
+
+    Attributes
+    ----------
+    verdict, reason
+        `stable`, `shifted` or `alarm`, and why.
+    column
+        The score column described.
+    size, missing
+        The rows, and how many of them have no score.
+    p_value
+        The p-value of the verdict's test, which knows about ties, for this column alone.
+    threshold
+        About the smallest D that would be significant.
+    too_small
+        Whether a shift the size of the tolerance could go unseen.
+    evidence
+        What the verdict and the measures rest on: `scores`, `recent labels` or `labels`.
+    labelled
+        How many of the batch's rows have labels.
+    measure
+        The measure whose fall raised the alarm, if one did.
+    accuracy, recall, precision, f_score, youden
+        With a labelled reference: of the positive class, or the mean over many classes. Each has
+        an interval, such as `recall_low` to `recall_high`. NaN where it is undefined.
+    max_loss, min_error
+        Two bounds, each under an assumption: see docs/monitoring.md.
+
+    Examples
+    --------
+    >>> from falldown import Reference
+    >>> check = Reference.from_scores([0.1, 0.9] * 500).check([0.1] * 200)
+    >>> check.verdict, check.ks_d
+    ('alarm', 0.5)
+    """
+
+    verdict: Verdict
+    reason: str
+    column: str
+    size: int
+    missing: int
+    p_value: float
+    threshold: float
+    too_small: bool
+    evidence: Evidence = "scores"
+    labelled: int = 0
+    measure: str | None = None
+    accuracy: float | None = None
+    accuracy_low: float | None = None
+    accuracy_high: float | None = None
+    recall: float | None = None
+    recall_low: float | None = None
+    recall_high: float | None = None
+    precision: float | None = None
+    precision_low: float | None = None
+    precision_high: float | None = None
+    f_score: float | None = None
+    f_score_low: float | None = None
+    f_score_high: float | None = None
+    youden: float | None = None
+    youden_low: float | None = None
+    youden_high: float | None = None
+    max_loss: float | None = None
+    min_error: float | None = None
