@@ -65,8 +65,10 @@ def test_a_batch_with_no_score_at_all(monitor):
     )
     save("b.csv", score=GRID * np.nan)
     outcome = monitor("b.csv")
-    assert (outcome.status, outcome.out) == (2, "")
-    assert "b.csv: no usable scores: every one is missing" in outcome.err
+    assert (outcome.status, outcome.err) == (1, "")
+    assert "b.csv: missing scores rose from 0% to 100%" in outcome.out
+    assert monitor("b.csv --html page.html").status == 1
+    assert "Every score is missing in b.csv" in Path("page.html").read_text("utf-8")
 
 
 def test_the_last_batch_is_kept(monitor):

@@ -1,13 +1,16 @@
 """`falldown audit`."""
 
+import io
 from argparse import Namespace
 
 import numpy as np
 
+from falldown.cli.audit_rounds import audit_in_rounds
+from falldown.cli.sample_file import has_plan
 from falldown.cli.status import FINE
 from falldown.cli.streams import display_name, show
 from falldown.errors import InputError, naming
-from falldown.io.files import opened
+from falldown.io.files import opened, read_at_most
 from falldown.io.tables.reader import (
     read_whole,
     whole_labels,
@@ -17,10 +20,23 @@ from falldown.monitoring.audit import Sample
 from falldown.plots.formats import percent
 
 COLUMNS = ("line", "score", "cutoff", "stratum", "stratum_rows", "sample_rows")
+MOST_BYTES = 1_000_000_000
 
 
 def run(options: Namespace) -> int:
     with naming(display_name(options.file)), opened(options.file) as file:
+        content = read_at_most(file, MOST_BYTES)
+    if has_plan(content, options.encoding):
+        return audit_in_rounds(content, options)
+    return _audit_whole_sample(content, options)
+
+
+def _audit_whole_sample(content: bytes, options: Namespace) -> int:
+    """A sample that was drawn without a reference gives the accuracy, but no verdict."""
+    with naming(display_name(options.file)):
+        if options.reference or options.batch:
+            raise InputError("was drawn without --reference: draw a new sample with it")
+        file = io.BufferedReader(io.BytesIO(content))
         columns = [*COLUMNS, options.label]
         blocks = read_whole(file, columns, encoding=options.encoding)
         lines, scores, cutoffs, strata, stratum_rows, drawn = (

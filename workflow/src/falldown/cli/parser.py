@@ -6,6 +6,7 @@ import codecs
 from falldown import __version__, defaults
 
 FILE_HELP = "CSV, TSV or Parquet, compressed or not; - is standard input"
+SAVED_SCORES_HELP = "the score column, or one for each class; a saved reference knows them"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -28,6 +29,7 @@ def _reference(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     _scores(parser, "the score column, or one for each class")
     parser.add_argument("--output", required=True, metavar="FILE", help="where to save it")
+    parser.add_argument("--label", metavar="COLUMN", help="the true classes, for the measures")
     _reference_options(parser)
 
 
@@ -36,23 +38,13 @@ def _monitor(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("reference", metavar="REFERENCE", help="a saved reference, or a file of held-out scores")
     add("batches", metavar="BATCH", nargs="+", help=FILE_HELP)
-    _scores(parser, "the score column, or one for each class")
-    split = parser.add_mutually_exclusive_group()
-    split.add_argument("--batch-size", type=count, metavar="N", help="split into N rows each")
-    split.add_argument("--by", metavar="COLUMN", help="split by this column's values")
-    add("--period", choices=("day", "week", "month"), help="with --by: group its dates")
-    add("--alpha", type=float, default=defaults.ALPHA, help="false-alarm rate (%(default)s)")
-    add("--tolerance", type=float, default=defaults.TOLERANCE, help="D allowed (%(default)s)")
-    harm = parser.add_mutually_exclusive_group().add_argument
-    harm(
-        "--allowed-loss",
-        type=float,
-        default=defaults.ALLOWED_LOSS,
-        help="of estimated accuracy (%(default)s)",
-    )
-    harm(
+    _scores(parser, SAVED_SCORES_HELP, required=False)
+    add("--label", metavar="COLUMN", help="the true classes, in any file that has them so far")
+    _splitting(parser)
+    _fall(parser).add_argument(
         "--any-shift", action="store_true", help="alarm on D alone, even with a labelled reference"
     )
+    add("--tolerance", type=float, default=defaults.TOLERANCE, help="D allowed (%(default)s)")
     run = parser.add_mutually_exclusive_group().add_argument
     run("--whole-run", action="store_true", help="alpha covers all these batches together")
     run("--planned-batches", type=count, metavar="N", help="alpha covers N batches, over any calls")
@@ -61,26 +53,41 @@ def _monitor(parser: argparse.ArgumentParser) -> None:
 
 
 def _sample(parser: argparse.ArgumentParser) -> None:
-    """After an alarm: draw a few rows of a batch to label."""
+    """Draw a few rows of a batch to label, to learn whether the classifier has fallen."""
     add = parser.add_argument
     add("file", metavar="FILE", help=FILE_HELP)
-    add("--score", required=True, metavar="COLUMN", help="the score column")
+    add("--reference", metavar="FILE", help="a saved, labelled reference: audit in rounds")
+    _scores(parser, SAVED_SCORES_HELP, required=False)
     add("--output", required=True, metavar="FILE", help="the CSV file to fill in")
-    add("--size", type=count, default=defaults.SAMPLE_SIZE, help="rows to label (%(default)s)")
+    add(
+        "--size",
+        type=count,
+        help=f"rows to label ({defaults.SAMPLE_SIZE}); "
+        f"with --reference, the most to ask for ({defaults.MOST_LABELS})",
+    )
     add("--keep", nargs="+", default=[], metavar="COLUMN", help="columns to copy, such as an id")
     add("--seed", type=int, default=0, help="of the draw (%(default)s)")
     _cutoff(parser)
-    _encoding(parser)
+    one = parser.add_argument_group("when FILE holds several batches")
+    one.add_argument("--only", metavar="BATCH", help="the one to draw from, as `monitor` names it")
+    _splitting(one)
+    _date_format(one)
+    _fall(parser.add_argument_group("with --reference"))
 
 
 def _audit(parser: argparse.ArgumentParser) -> None:
-    """Estimate a batch's accuracy from its sample, once that is labelled."""
-    parser.add_argument("file", metavar="FILE", help="what `falldown sample` wrote, filled in")
-    parser.add_argument("--label", default="label", metavar="COLUMN", help="(%(default)s)")
-    parser.add_argument("--positive", metavar="VALUE", help="the class that high scores mean")
-    _confidence(parser)
+    """Judge a batch from its labelled sample, or add the rows to label next."""
+    add = parser.add_argument
+    add("file", metavar="FILE", help="what `falldown sample` wrote, filled in")
+    add("--label", default="label", metavar="COLUMN", help="(%(default)s)")
     _output(parser, page=False)
     _encoding(parser)
+    moved = parser.add_argument_group("for a sample drawn with --reference").add_argument
+    moved("--reference", metavar="FILE", help="where the reference is, if it has moved")
+    moved("--batch", metavar="FILE", help="where the batch is, if it has moved")
+    plain = parser.add_argument_group("for a sample drawn without")
+    plain.add_argument("--positive", metavar="VALUE", help="the class that high scores mean")
+    _confidence(plain)
 
 
 def _evaluate(parser: argparse.ArgumentParser) -> None:
@@ -101,19 +108,54 @@ def _reproduce(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--directory", default=".", metavar="DIR", help="where results/ goes")
 
 
-def _scores(parser: argparse.ArgumentParser, meaning: str) -> None:
+def _scores(parser: argparse.ArgumentParser, meaning: str, *, required: bool = True) -> None:
     add = parser.add_argument
-    add("--score", required=True, nargs="+", action="extend", metavar="COLUMN", help=meaning)
+    add("--score", required=required, nargs="+", action="extend", metavar="COLUMN", help=meaning)
     _encoding(parser)
+
+
+def _splitting(parser: argparse._ActionsContainer) -> None:
+    split = parser.add_mutually_exclusive_group().add_argument
+    split("--batch-size", type=count, metavar="N", help="split into N rows each")
+    split("--by", metavar="COLUMN", help="split by this column's values")
+    add = parser.add_argument
+    add("--period", choices=("day", "week", "month"), help="with --by: group its dates")
+
+
+def _fall(parser: argparse._ActionsContainer) -> argparse._ActionsContainer:
+    """What counts as a fall. Returns the group of options that exclude --allowed-loss."""
+    add = parser.add_argument
+    add("--alpha", type=float, default=defaults.ALPHA, help="false-alarm rate (%(default)s)")
+    add(
+        "--measure",
+        nargs="+",
+        action="extend",
+        choices=defaults.MEASURES,
+        metavar="NAME",
+        help=f"whose fall is an alarm: {', '.join(defaults.MEASURES)} "
+        f"({' and '.join(defaults.WATCHED)})",
+    )
+    loss = parser.add_mutually_exclusive_group()
+    loss.add_argument(
+        "--allowed-loss",
+        type=float,
+        default=defaults.ALLOWED_LOSS,
+        help="the loss that is not yet a fall (%(default)s)",
+    )
+    return loss
 
 
 def _reference_options(parser: argparse._ActionsContainer) -> None:
     add = parser.add_argument
-    add("--label", metavar="COLUMN", help="the true classes, for estimates of accuracy")
     add("--positive", metavar="VALUE", help="the class that high scores mean")
     _cutoff(parser)
     add("--ordered", action="store_true", help="the rows are in time order, and may be dependent")
     add("--time", metavar="COLUMN", help="the same, in the order of this column")
+    _date_format(parser)
+
+
+def _date_format(parser: argparse._ActionsContainer) -> None:
+    add = parser.add_argument
     add("--date-format", metavar="FORMAT", help="for unclear dates, such as %%d/%%m/%%Y")
 
 
@@ -121,7 +163,7 @@ def _cutoff(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--cutoff", type=float, help="positive from this score up (0.5)")
 
 
-def _confidence(parser: argparse.ArgumentParser) -> None:
+def _confidence(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--confidence", type=float, default=defaults.CONFIDENCE, help="(%(default)s)"
     )

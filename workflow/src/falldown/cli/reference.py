@@ -2,15 +2,17 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
 
+from falldown.cli.measures import NAMES, value
 from falldown.cli.status import FINE
-from falldown.cli.streams import display_name, refuse_overwriting
-from falldown.errors import InputError, naming, printable
+from falldown.cli.streams import display_name, refuse_overwriting, wrapped
+from falldown.errors import InputError, naming
 from falldown.io.files import opened
-from falldown.io.tables.batches import one_batch
+from falldown.io.tables.batches import Counting, one_batch
 from falldown.io.tables.reader import (
     read_blocks,
     read_whole,
@@ -28,23 +30,34 @@ def run(options: Namespace) -> int:
     with naming(display_name(options.file)), opened(options.file) as file:
         reference = build_reference(file, options)
     reference.save(options.output)
-    print(*map(printable, [f"Saved {options.output}.", *describe(reference)]), sep="\n")
-    if reference.calibration is None:
-        print("The scores must be held-out or out-of-fold ones, not those of the training rows.")
-    if (options.ordered or options.time) and not any(b.variation for b in reference.baselines):
-        doubt = "" if options.time else ", or look sorted (--time settles that)"
-        print(f"The order is not used: the rows vary like independent ones{doubt}.")
+    lines = [f"Saved {options.output}.", *describe(reference), _order(reference, options)]
+    if not reference.measures:
+        lines.append("The scores must be held-out or out-of-fold ones, not the training rows'.")
+    print(*wrapped(lines), sep="\n")
     return FINE
 
 
+def _order(reference: Reference, options: Namespace) -> str:
+    if not options.ordered and not options.time:
+        return "The rows are taken as independent. If they are a history, give --ordered or --time."
+    order = f"The rows were put in the order of {options.time!r}"
+    order = order if options.time else "The rows' order was taken as that of time"
+    if any(baseline.variation for baseline in reference.baselines):
+        return f"{order}, and a batch may vary as much as their stretches do."
+    return f"{order}. Their stretches vary no more than chance, so no threshold is raised."
+
+
 def build_reference(file: BinaryIO, options: Namespace) -> Reference:
-    if not options.label and (options.positive is not None or options.cutoff is not None):
-        raise InputError("--positive and --cutoff need --label")
+    if not options.score:
+        raise InputError("is not a saved reference, so name its score columns with --score")
+    if not options.label and options.positive is not None:
+        raise InputError("--positive needs --label")
     extra = [name for name in (options.label, options.time) if name]
     columns = [*options.score, *extra]
     if not extra and not options.ordered:
         stream = read_blocks(file, columns, encoding=options.encoding, scores=options.score)
-        return Reference.from_profiles(one_batch(stream, options.score), options.score)
+        summary = one_batch(stream, Counting(options.score))
+        return Reference.from_summary(summary, options.score, cutoff=options.cutoff)
 
     blocks = read_whole(file, columns, encoding=options.encoding, scores=options.score)
     times = None
@@ -62,8 +75,9 @@ def build_reference(file: BinaryIO, options: Namespace) -> Reference:
         positive=options.positive,
         cutoff=options.cutoff,
         names=options.score,
+        label_column=options.label,
     )
-    if reference.calibration and reference.calibration.accuracy >= SUSPICIOUS_ACCURACY:
+    if reference.measures.get("accuracy", 0) >= SUSPICIOUS_ACCURACY:
         print(
             "falldown: the reference has next to no errors. If these are the training rows' "
             "scores, every batch will raise a false alarm: use held-out or out-of-fold ones.",
@@ -73,18 +87,32 @@ def build_reference(file: BinaryIO, options: Namespace) -> Reference:
 
 
 def describe(reference: Reference) -> list[str]:
-    profile, calibration = reference.baselines[-1].profile, reference.calibration
+    profile = reference.baselines[-1].profile
     lines = [
         f"Reference: {profile.size:,} scores, {profile.values.size:,} distinct, "
         f"{profile.missing:,} missing."
     ]
-    if calibration:
+    if reference.measures:
         rule = "the top score's class is predicted"
-        if calibration.cutoff is not None:
-            rule = f"{reference.positive!r} is predicted from {calibration.cutoff:g} up"
-        lines.append(f"Its accuracy is {calibration.accuracy:.1%} when {rule}.")
+        if reference.cutoff is not None:
+            rule = f"{reference.positive!r} is predicted from {reference.cutoff:g} up"
+        accuracy = value("accuracy", reference.measures["accuracy"])
+        others = [
+            f"{NAMES[name]} {value(name, own)}"
+            for name, own in reference.measures.items()
+            if name != "accuracy" and own is not None
+        ]
+        also = f" ({', '.join(others)})" if others else ""
+        lines.append(f"Its accuracy is {accuracy} when {rule}{also}.")
+    elif reference.cutoff is not None:
+        lines.append(f"A row is predicted positive from {reference.cutoff:g} up.")
     if any(baseline.variation for baseline in reference.baselines):
         lines.append(
             "Its stretches vary more than independent rows would; thresholds allow for it."
         )
-    return lines
+    return [*lines, *reference.limitations]
+
+
+def score_columns(reference: Reference, named: Sequence[str] | None) -> list[str]:
+    """A batch's score columns, in the reference's order."""
+    return [named[i] for i in reference.column_order(named)] if named else reference.columns

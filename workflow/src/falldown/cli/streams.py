@@ -4,7 +4,9 @@ import csv
 import io
 import json
 import math
+import shlex
 import sys
+import textwrap
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -12,6 +14,8 @@ from typing import Any
 
 from falldown.errors import InputError, printable
 from falldown.io.files import spreadsheet_safe
+
+TERMINAL_WIDTH = 100
 
 Record = Mapping[str, Any]
 
@@ -54,20 +58,59 @@ def as_csv(records: Sequence[Record]) -> str:
     return text.getvalue()
 
 
+def width(text: str) -> int:
+    """The columns that a text takes on a terminal."""
+    if text.isascii():
+        return len(text)
+    shown = [c for c in text if not unicodedata.combining(c)]
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in shown)
+
+
+def wrapped(paragraphs: Iterable[str]) -> list[str]:
+    """Lines that fit the terminal."""
+    lines = []
+    for text in map(printable, paragraphs):
+        for length in range(TERMINAL_WIDTH, 0, -5):  # fewer characters fit if some are wide
+            parts = textwrap.wrap(text, length, subsequent_indent="  ", break_on_hyphens=False)
+            if all(width(part) <= TERMINAL_WIDTH for part in parts):
+                break
+        lines += parts or [""]
+    return lines
+
+
+def shell_command(*words: object, **options: object) -> str:
+    """A `falldown` command that can be pasted into a shell, in lines that fit the terminal.
+
+    >>> shell_command("sample", "my file.csv", score=["a", "b"], only="-1", cutoff=None)
+    "falldown sample 'my file.csv' --score a b --only=-1"
+    """
+    # A file whose name starts with a dash would pass for an option, and so would such a value.
+    parts = [shlex.quote(f"./{w}" if str(w).startswith("-") else str(w)) for w in words]
+    for name, value in options.items():
+        option = "--" + name.replace("_", "-")
+        values = list(map(str, value if isinstance(value, list | tuple) else [value]))
+        if value is True:
+            parts.append(option)
+        elif any(text.startswith("-") for text in values):
+            parts += [f"{option}={shlex.quote(text)}" for text in values]
+        elif value is not None and value is not False:
+            parts += [f"{option} {shlex.quote(values[0])}", *map(shlex.quote, values[1:])]
+    lines = ["falldown"]
+    for part in parts:
+        if width(f"{lines[-1]} {part} \\") > TERMINAL_WIDTH:
+            lines[-1] += " \\"
+            lines.append(" ")
+        lines[-1] += f" {part}"
+    return "\n".join(lines)
+
+
 def as_table(rows: Sequence[Sequence[str]], notes: Sequence[str]) -> str:
     """Aligned columns, the first and any wordy ones to the left, and the notes below."""
-
-    def width(text: str) -> int:
-        if text.isascii():
-            return len(text)
-        shown = [c for c in text if not unicodedata.combining(c)]
-        return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in shown)
-
     columns = []
     for place, column in enumerate(zip(*rows, strict=True)):
         cells = list(map(printable, column))
         widest = max(map(width, cells))
-        left = place == 0 or cells[0] in ("verdict", "reason", "largest gap")
+        left = place == 0 or cells[0] in ("verdict", "evidence", "largest gap")
         gaps = [" " * (widest - width(cell)) for cell in cells]
         columns.append([c + g if left else g + c for c, g in zip(cells, gaps, strict=True)])
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]

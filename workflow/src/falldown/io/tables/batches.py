@@ -1,15 +1,17 @@
 """Count a table's scores into batches as they stream by, so that memory holds no rows."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
 
 import numpy as np
 
-from falldown.arrays import Floats, run_starts
-from falldown.errors import InputError, naming
+from falldown.arrays import Booleans, Floats, run_starts
+from falldown.errors import InputError, listed, naming
 from falldown.io.tables.block import Block
-from falldown.labels import normalised
-from falldown.monitoring.profile import Profile, watched_columns
+from falldown.labels import Labels, normalised
+from falldown.monitoring.summary import Summary
 
 MOST_BATCHES = 100_000
 MOST_DISTINCT_SCORES = 100_000_000
@@ -17,68 +19,87 @@ MOST_WAITING = 2_000_000  # scores held before they are counted
 NO_NAME = "(empty)"
 TIME_OF_DAY = r"[T ,]+\d{1,2}:\d\d.*$"
 
-Batch = tuple[str, list[Profile]]  # its name, and a profile for each watched column
+Batch = tuple[str, Summary]
 
 
-class Tally:
-    """One batch's scores so far."""
+@dataclass(frozen=True)
+class Counting:
+    """Which columns to count, and how. Rows travel as a table: the scores, then a label's code."""
 
-    def __init__(self, columns: int) -> None:
-        self.waiting = [np.empty((0, columns))]
-        self.counted: list[list[Profile]] = []
-
-    def count(self) -> None:
-        table, self.waiting = np.concatenate(self.waiting), [np.empty_like(self.waiting[0])]
-        self.counted.append([Profile.of(column) for column in watched_columns(table)])
-        # Tied scores pool into next to nothing. Others are pooled once, at the end.
-        if 2 * self.counted[-1][-1].values.size < len(table):
-            while len(self.counted) > 1 and self._distinct(-2) <= 2 * self._distinct(-1):
-                self.counted[-2:] = [_pooled(self.counted[-2:])]
-
-    def _distinct(self, part: int) -> int:
-        return sum(profile.values.size for profile in self.counted[part])
-
-    def distinct(self) -> int:
-        return sum(map(self._distinct, range(len(self.counted))))
-
-    def profiles(self) -> list[Profile]:
-        if len(self.waiting) > 1 or not self.counted:
-            self.count()
-        return _pooled(self.counted)
-
-
-def _pooled(parts: Sequence[Sequence[Profile]]) -> list[Profile]:
-    return [Profile.pooled(column) for column in zip(*parts, strict=True)]
+    scores: Sequence[str]
+    summarise: Callable[..., Summary] = Summary.of
+    label: str | None = None  # a block without this column has no labels yet
 
 
 class Tallies:
-    """Several batches' tallies, which share one allowance of waiting scores."""
+    """Several batches' rows so far. They share one allowance of rows that wait to be counted."""
 
-    def __init__(self, columns: int) -> None:
-        self.by_name: dict[str, Tally] = defaultdict(lambda: Tally(columns))
-        self.waiting = 0
+    def __init__(self, counting: Counting) -> None:
+        self.counting = counting
+        self.waiting: dict[str, list[Floats]] = defaultdict(list)
+        self.counted: dict[str, list[Summary]] = defaultdict(list)
+        self.code_of: dict[str, int] = {}  # each label's spelling, across all blocks
+        self.held = 0
 
-    def add(self, name: str, scores: Floats) -> None:
-        self.by_name[name].waiting.append(scores)
-        self.waiting += scores.size
-        if self.waiting > MOST_WAITING:
-            self.waiting = 0
-            for tally in self.by_name.values():
-                if len(tally.waiting) > 1:
-                    tally.count()
-            if sum(tally.distinct() for tally in self.by_name.values()) > MOST_DISTINCT_SCORES:
+    def rows(self, block: Block) -> Floats:
+        """A block's scores and, if it has labels, their codes as one more column."""
+        columns = [block.numbers(name) for name in self.counting.scores]
+        if label := column_named(block, self.counting.label):
+            codes, texts = block.texts(label)
+            shared = [self.code_of.setdefault(text, len(self.code_of)) for text in texts]
+            columns.append(np.array(shared, dtype=float)[codes])
+        return np.column_stack(columns)
+
+    def add(self, name: str, rows: Floats) -> None:
+        self.waiting[name].append(rows)
+        self.held += rows.size
+        if self.held > MOST_WAITING:
+            self.held = 0
+            for batch, parts in self.waiting.items():
+                if parts:
+                    self._count(batch)
+            if sum(_distinct(s) for parts in self.counted.values() for s in parts) > (
+                MOST_DISTINCT_SCORES
+            ):
                 raise InputError(
                     f"has more than the limit of {MOST_DISTINCT_SCORES:,} distinct scores"
                 )
 
-    def take(self, name: str) -> list[Profile]:
-        profiles = self.by_name[name].profiles()
-        del self.by_name[name]
-        return profiles
+    def take(self, name: str) -> Summary:
+        if self.waiting[name] or not self.counted[name]:
+            self._count(name)
+        del self.waiting[name]
+        return Summary.pooled(self.counted.pop(name))
+
+    def _count(self, name: str) -> None:
+        width = len(self.counting.scores)
+        rows = np.concatenate(self.waiting[name] or [np.empty((0, width))])
+        self.waiting[name].clear()
+        counted = self.counted[name]
+        if rows.shape[1] > width:
+            counted.append(self.counting.summarise(rows[:, :width], self._labels(rows[:, width])))
+        else:
+            counted.append(self.counting.summarise(rows))
+        # Tied scores pool into next to nothing. Others are pooled once, at the end.
+        if 2 * counted[-1].columns[-1].values.size < len(rows):
+            while len(counted) > 1 and _distinct(counted[-2]) <= 2 * _distinct(counted[-1]):
+                counted[-2:] = [Summary.pooled(counted[-2:])]
+
+    def _labels(self, codes: Floats) -> Labels:
+        spellings = list(self.code_of)
+        used, own_codes = np.unique(codes.astype(int), return_inverse=True)
+        return Labels.from_codes(own_codes, [spellings[code] for code in used], partial=True)
 
 
-def _scores(block: Block, columns: Sequence[str]) -> Floats:
-    return np.column_stack([block.numbers(name) for name in columns])
+def _distinct(summary: Summary) -> int:
+    return sum(profile.values.size for profile in summary.columns)
+
+
+def column_named(block: Block, name: str | None) -> str | None:
+    """The block's own spelling of a column that it may lack."""
+    if name is None or name in block.columns:
+        return name
+    return next((own for own in block.columns if normalised(own) == normalised(name)), None)
 
 
 def _require_few(batches: int, advice: str) -> None:
@@ -86,20 +107,20 @@ def _require_few(batches: int, advice: str) -> None:
         raise InputError(f"splits into more than the limit of {MOST_BATCHES:,} batches: {advice}")
 
 
-def one_batch(blocks: Iterable[Block], columns: Sequence[str]) -> list[Profile]:
-    tallies = Tallies(len(columns))
+def one_batch(blocks: Iterable[Block], counting: Counting) -> Summary:
+    tallies = Tallies(counting)
     for block in blocks:
-        tallies.add("", _scores(block, columns))
+        tallies.add("", tallies.rows(block))
     return tallies.take("")
 
 
-def batches_of_size(blocks: Iterable[Block], columns: Sequence[str], size: int) -> Iterator[Batch]:
+def batches_of_size(blocks: Iterable[Block], counting: Counting, size: int) -> Iterator[Batch]:
     """Consecutive rows. The last batch has what is left."""
-    tallies, rows = Tallies(len(columns)), 0
+    tallies, rows = Tallies(counting), 0
     for block in blocks:
         _require_few(-(-(rows + len(block)) // size), "raise --batch-size")
         ends = range(size - rows % size, len(block), size)
-        for part in np.split(_scores(block, columns), ends):
+        for part in np.split(tallies.rows(block), ends):
             tallies.add("", part)
             rows += len(part)
             if rows % size == 0:
@@ -110,33 +131,74 @@ def batches_of_size(blocks: Iterable[Block], columns: Sequence[str], size: int) 
 
 def batches_by_column(
     blocks: Iterable[Block],
-    columns: Sequence[str],
+    counting: Counting,
     by: str,
     *,
     period: str | None,
     date_format: str | None,
 ) -> Iterator[Batch]:
     """A batch for each value of `by`, as they first appear, or for each period, in time order."""
-    tallies = Tallies(len(columns))
+    tallies = Tallies(counting)
     for block in blocks:
-        codes, names = block.texts(by, cut=TIME_OF_DAY if period else None)
-        _require_few(len(tallies.by_name.keys() | names), "for times, add --period")
+        codes, names = _values(block, by, period)
+        _require_few(len(tallies.waiting.keys() | names), "for times, add --period")
         order = codes.astype(np.min_scalar_type(len(names))).argsort(kind="stable")
-        groups = np.split(_scores(block, columns)[order], run_starts(codes[order])[1:-1])
+        groups = np.split(tallies.rows(block)[order], run_starts(codes[order])[1:-1])
         for name, part in zip(names, groups, strict=True):
-            tallies.add(name or NO_NAME, part)
+            tallies.add(name, part)
 
-    # Values that differ only in letter case or the form of accents are one batch.
-    keys = {value: normalised(value) for value in tallies.by_name}
+    members = defaultdict(list)
+    for value, key in _keys(tallies.waiting, by, period, date_format).items():
+        members[key].append(value)
+    for key in sorted(members, key=lambda key: (key == NO_NAME, key)) if period else members:
+        parts = {value: tallies.take(value) for value in members[key]}
+        commonest = max(parts, key=lambda value: parts[value].columns[-1].size)
+        yield key if period else commonest, Summary.pooled(list(parts.values()))
+
+
+def rows_of_batch(
+    blocks: Sequence[Block], name: str, by: str, *, period: str | None, date_format: str | None
+) -> Booleans:
+    """Which rows `batches_by_column` puts in the batch of this name."""
+    values = [_values(block, by, period) for block in blocks]
+    keys = _keys((value for _, names in values for value in names), by, period, date_format)
+    wanted = {value for value, key in keys.items() if normalised(key) == normalised(name)}
+    if not wanted:
+        batches = listed(dict.fromkeys(keys.values()))
+        raise InputError(f"no batch is named {name!r}; the batches are {batches}")
+    return np.concatenate([np.array([n in wanted for n in names])[c] for c, names in values])
+
+
+def _values(block: Block, by: str, period: str | None) -> tuple[np.ndarray, list[str]]:
+    codes, names = block.texts(by, cut=TIME_OF_DAY if period else None)
+    return codes, [name or NO_NAME for name in names]
+
+
+def _keys(
+    values: Iterable[str], by: str, period: str | None, date_format: str | None
+) -> dict[str, str]:
+    """Each value's batch. Values that differ only in letter case or accents' form share one."""
+    keys = {value: normalised(value) for value in values}
     if period and (dates := [value for value in keys if value != NO_NAME]):
         from falldown.io.tables.dates import period_names  # imports pandas
 
         with naming(f"column {by!r}"):
             keys |= dict(zip(dates, period_names(dates, period, date_format), strict=True))
-    members = defaultdict(list)
-    for value, key in keys.items():
-        members[key].append(value)
-    for key in sorted(members, key=lambda key: (key == NO_NAME, key)) if period else members:
-        parts = {value: tallies.take(value) for value in members[key]}
-        commonest = max(parts, key=lambda value: parts[value][-1].size)
-        yield key if period else commonest, _pooled(list(parts.values()))
+    return keys
+
+
+def periods_between(first: str, last: str, period: str) -> list[str]:
+    """The names of the periods that lie between two others.
+
+    >>> periods_between("2020-W52", "2021-W02", "week")
+    ['2020-W53', '2021-W01']
+    """
+    from falldown.io.tables.dates import PERIOD_NAMES  # imports pandas
+
+    first_day = {"day": "", "week": "-1", "month": "-01"}[period]
+    try:
+        start, end = (date.fromisoformat(name + first_day) for name in (first, last))
+    except ValueError:  # the batch of rows without a date, or a file that could not be read
+        return []
+    days = (start + timedelta(n) for n in range(min((end - start).days, MOST_BATCHES)))
+    return list(dict.fromkeys(day.strftime(PERIOD_NAMES[period]) for day in days))[1:]

@@ -1,0 +1,87 @@
+"""Find the batches in the files that `falldown monitor` is given."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from falldown.cli.streams import display_name
+from falldown.errors import InputError, naming
+from falldown.io.files import opened
+from falldown.io.tables.batches import (
+    Batch,
+    Counting,
+    batches_by_column,
+    batches_of_size,
+    column_named,
+    one_batch,
+)
+from falldown.io.tables.block import Block
+from falldown.io.tables.reader import read_blocks
+from falldown.monitoring.summary import Summary
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a batch came from."""
+
+    name: str
+    path: str
+    part: str = ""  # its name within the file, if that was split
+
+
+class BatchFiles:
+    """The batches, one at a time. A file that lacks the label column has no labels yet."""
+
+    def __init__(self, options: Namespace, counting: Counting) -> None:
+        self.options, self.counting = options, counting
+        self.had_label_column = False
+
+    def __iter__(self) -> Iterator[tuple[Source, Summary | InputError]]:
+        """Among several files, one that cannot be read is marked and the others still come."""
+        several = len(self.options.batches) > 1
+        for path in self.options.batches:
+            name = display_name(path)
+            try:
+                with naming(name):
+                    for part, summary in self._batches_in(path):
+                        full_name = f"{name}: {part}" if several and part else part or name
+                        yield Source(full_name, path, part), summary
+            except InputError as error:
+                if not several:
+                    raise
+                yield Source(name, path), error
+
+    def _batches_in(self, path: str) -> Iterator[Batch]:
+        options, blocks = self.options, self._blocks(path)
+        if options.by:
+            dates = {"period": options.period, "date_format": options.date_format}
+            batches = batches_by_column(blocks, self.counting, options.by, **dates)
+        elif options.batch_size:
+            batches = batches_of_size(blocks, self.counting, options.batch_size)
+        else:
+            batches = iter([("", one_batch(blocks, self.counting))])
+        yield next(batches, None) or ("", one_batch([], self.counting))
+        yield from batches
+
+    def _blocks(self, path: str) -> Iterator[Block]:
+        scores, label, encoding = self.counting.scores, self.counting.label, self.options.encoding
+        wanted = [*scores, self.options.by] if self.options.by else list(scores)
+        # A pipe cannot be looked into first, so all its columns are read.
+        is_pipe = path == "-" or not Path(path).is_file()
+        if label and not is_pipe and _has_columns(path, [*wanted, label], encoding):
+            wanted.append(label)
+        with opened(path) as file:
+            others = bool(label) and is_pipe
+            for block in read_blocks(file, wanted, encoding=encoding, scores=scores, others=others):
+                self.had_label_column |= column_named(block, label) is not None
+                yield block
+
+
+def _has_columns(path: str, columns: list[str], encoding: str) -> bool:
+    try:
+        with opened(path) as file:
+            next(read_blocks(file, columns, encoding=encoding), None)
+    except InputError as error:
+        return not str(error).startswith("no column is named")  # the real reading reports others
+    return True

@@ -1,0 +1,132 @@
+"""The monitor's table and notes, and how they are made to fit a terminal."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from falldown.cli.findings import Findings
+from falldown.cli.measures import NAMES, cell, is_measured
+from falldown.cli.reference import describe
+from falldown.cli.streams import TERMINAL_WIDTH, Record, as_table, width, wrapped
+from falldown.errors import printable
+from falldown.plots.formats import number
+
+# The columns that give way, in this order, to leave room for names of this length.
+SPARE_COLUMNS = ("Wilcoxon p", "largest gap", "KS p", "missing", "D", "size")
+ROOM_FOR_NAMES = 24
+MEASURES_ABREAST = 2
+
+Columns = dict[str, list[str]]
+
+
+def table_columns(findings: Findings, records: Sequence[Record]) -> Columns:
+    rows = [_cells(record, findings.measures) for record in records]
+    return {heading: [row[heading] for row in rows] for heading in rows[0]}
+
+
+def as_rows(columns: Columns) -> list[list[str]]:
+    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+
+
+def _cells(record: Record, measures: Sequence[str]) -> dict[str, str]:
+    row = {
+        "batch": record["batch"],
+        "verdict": record["verdict"],
+        "evidence": record["evidence"] or "",
+        "size": number(record["size"]),
+        "missing": number(record["missing"]),
+        "D": "" if record["ks_d"] is None else f"{record['ks_d']:.3f}",
+    }
+    if measures:
+        return row | {NAMES[name]: cell(record, name) for name in measures}
+    gap = ""
+    if record["ks_d"]:
+        shares = f"{record['reference_share']:.0%} -> {record['batch_share']:.0%}"
+        gap = f"up to {number(record['gap_at'], 3)}: {shares}"
+    tests = {"KS p": number(record["p_value"], 2), "Wilcoxon p": number(record["wilcoxon_p"], 2)}
+    return row | tests | {"largest gap": gap}
+
+
+def notes(findings: Findings, columns: Columns) -> list[str]:
+    rule, records = findings.rule, findings.records
+    scope = "for each batch" if rule.batches == 1 else f"over all {rule.batches:,} batches"
+    lines = [
+        *describe(findings.reference),
+        f"For independent rows without drift, the false-alarm rate is {rule.alpha:g} {scope}.",
+    ]
+    if "largest gap" in columns:
+        lines.append(
+            "Largest gap: the share of scores up to that value, in the reference -> in the batch."
+        )
+    if findings.measures:
+        lines.append("Intervals are in brackets.")
+        if not all(map(is_measured, records)):
+            lines[-1] += ' "est." marks an estimate, made without the batch\'s own labels.'
+    return lines
+
+
+def terminal_report(findings: Findings, advice: str, commands: str) -> str:
+    columns = table_columns(findings, findings.records)
+    # Measures that do not fit beside the first ones get tables of their own.
+    later = [NAMES[name] for name in findings.measures[MEASURES_ABREAST:]]
+    tables = [{name: cells for name, cells in columns.items() if name not in later}]
+    for start in range(0, len(later), MEASURES_ABREAST):
+        headings = ["batch", *later[start : start + MEASURES_ABREAST]]
+        tables.append({heading: columns[heading] for heading in headings})
+    tables = list(map(_fitted, tables))
+
+    reasons = _reasons(findings.records)
+    below = wrapped([*reasons, *[""] * bool(reasons), *notes(findings, tables[0])])
+    if findings.alarms:
+        below += ["", *wrapped([advice]), *(commands.split("\n") if commands else [])]
+    texts = [as_table(as_rows(table), []) for table in tables]
+    return "".join(texts) + "".join(f"{printable(line)}\n" for line in below)
+
+
+def _reasons(records: Sequence[Record]) -> list[str]:
+    """A line for each run of batches whose reasons differ only in their numbers."""
+
+    def kind(record: Record) -> tuple[str, str]:
+        return record["verdict"], re.sub(r"[\d.]+", "", record["reason"])
+
+    lines = []
+    for (verdict, _), group in groupby(records, kind):
+        first, *later = run = list(group)
+        if verdict == "error":
+            lines += [record["reason"] for record in run]  # they name the batch already
+        elif verdict != "stable" or len(records) == 1:
+            alike = f" (and likewise up to {later[-1]['batch']})" if later else ""
+            lines.append(f"{first['batch']}: {first['reason']}{alike}")
+    stable = [record for record in records if record["verdict"] == "stable"]
+    if len(records) > 1 and (small := sum(record["too_small"] for record in stable)):
+        lines.append(
+            f"For {small:,} of the stable batches, the batch or the reference is too small "
+            "to show a shift the size of the tolerance."
+        )
+    return lines
+
+
+def _fitted(columns: Columns) -> Columns:
+    names = list(map(printable, columns["batch"]))
+    others = {heading: cells for heading, cells in columns.items() if heading != "batch"}
+
+    def room() -> int:
+        return TERMINAL_WIDTH - sum(2 + max(map(len, [h, *cells])) for h, cells in others.items())
+
+    for heading in SPARE_COLUMNS:
+        if room() < min(ROOM_FOR_NAMES, max(map(width, ["batch", *names]))):
+            others.pop(heading, None)
+    most = room()
+    short = [_shortened(name, most) for name in names]
+    if len(set(short)) < len(set(names)):  # they differ only in what was cut out
+        short = [_shortened(f"{place}. {name}", most) for place, name in enumerate(names, 1)]
+    return {"batch": short} | others
+
+
+def _shortened(name: str, most: int) -> str:
+    """Cut out the middle. The end tells most: it has the file's name, or the date."""
+    short, kept = name, most
+    while width(short) > most:
+        kept -= 1
+        short = f"{name[: kept // 3]}…{name[kept // 3 - kept :]}"
+    return short
