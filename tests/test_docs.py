@@ -20,10 +20,12 @@ def test_the_tutorial_ends_in_a_confirmed_alarm(cli):
     subprocess.run([sys.executable, "-c", *blocks("tutorial.md", "python")], check=True)
     commands = [command.removeprefix("falldown") for command in blocks("tutorial.md", "sh")]
     monitor, _, audit, evaluation = outcomes = list(map(cli, commands))
-    assert [outcome.status for outcome in outcomes] == [1, 0, 0, 0]
+    assert [outcome.status for outcome in outcomes] == [1, 0, 1, 0]
     assert re.search(r"January +stable.*\nFebruary +alarm", monitor.out)
-    low, high = map(float, re.search(r"([\d.]+)%-([\d.]+)%", audit.out).groups())
-    assert low < 100 * float(re.search(r"accuracy +([\d.]+)", evaluation.out)[1]) < high < 95
+    assert "February: alarm, after" in audit.out
+    low, high = map(float, re.search(r"accuracy .* ([\d.]+)%-([\d.]+)%", audit.out).groups())
+    accuracy = 100 * float(re.search(r"accuracy +([\d.]+)", evaluation.out)[1])
+    assert low < accuracy < min(high, 95)
 
 
 def test_the_exercises_show_what_they_promise(tmp_path):
