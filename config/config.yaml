@@ -84,12 +84,23 @@ drift:
   training_rows: 8000
   reference_rows: 10000
   batch_rows: [100, 1000, 5000]
-  repeats: 2
+  repeats: 1
   labels: 200
   classifiers:
     - { name: tree, class: sklearn.tree.DecisionTreeClassifier, params: { max_depth: 6, min_samples_leaf: 10 } }
     - { name: forest, class: sklearn.ensemble.RandomForestClassifier, params: { n_estimators: 30, max_depth: 10 } }
     - { name: logistic regression, class: sklearn.linear_model.LogisticRegression, scale: true, params: { max_iter: 500 } }
   calibration:
-    repeats: 1000
-    sizes: [[30, 30], [1000, 30], [10000, 100], [10000, 1000], [10000, 10000]]
+    repeats: 300
+    sizes: [[30, 30], [1000, 30], [10000, 100], [10000, 1000]]
+  real:
+    most_rows: 40000
+    batches: 20
+    day_step: 1
+    audit_labels: 400
+    uniform_labels: [50, 100, 200, 400]
+    classifiers:
+      - { name: boosted trees, class: sklearn.ensemble.HistGradientBoostingClassifier, params: { max_iter: 50, early_stopping: false } }
+      - { name: tree, class: sklearn.tree.DecisionTreeClassifier, params: { max_depth: 6, min_samples_leaf: 10 } }
+      - { name: logistic regression, class: sklearn.linear_model.LogisticRegression, scale: true, params: { max_iter: 500 } }
+  histories: []

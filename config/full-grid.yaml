@@ -2,7 +2,9 @@
 drift:
   batch_rows: [30, 100, 300, 1000, 5000, 30000]
   repeats: 10
+  real: { most_rows: 1000000 }
   calibration:
+    repeats: 1000
     sizes:
       - [30, 30]
       - [100, 100]

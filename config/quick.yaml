@@ -26,3 +26,10 @@ drift:
   classifiers:
     - { name: tree, class: sklearn.tree.DecisionTreeClassifier, params: { max_depth: 6, min_samples_leaf: 10 } }
   calibration: { repeats: 50, sizes: [[30, 30], [10000, 1000]] }
+  real:
+    most_rows: 5000
+    batches: 5
+    day_step: 30
+    uniform_labels: [100]
+    classifiers:
+      - { name: tree, class: sklearn.tree.DecisionTreeClassifier, params: { max_depth: 6, min_samples_leaf: 10 } }

@@ -64,8 +64,9 @@ def test_the_grid_knows_each_true_fall(teams):
     assert table.kind.tolist() == ["no shift", "another team or game", "another team or game"]
     assert table.fall.tolist() == pytest.approx([0, 0, 0.45])
     assert table.accuracy.tolist() == pytest.approx([1, 1, 0.55], abs=0.04)
-    assert table.verdict.tolist() == ["stable", "stable", "alarm"]
-    assert table.accuracy.between(table.stratified_low, table.stratified_high).all()
+    assert table.unlabelled_verdict.tolist() == ["stable", "stable", "alarm"]
+    assert table.grade.tolist() == ["healthy", "healthy", "fallen"]
+    assert table.audit_verdict.eq("alarm").tolist() == [False, False, True]
 
 
 def test_injected_shifts_do_what_they_say():
@@ -102,12 +103,10 @@ def test_the_summary_of_four_batches():
         **dict.fromkeys(["ks_d", "psi", "jensen_shannon"], 0.04 + 0.03 * fell),
         **dict.fromkeys(["cbpe", "atc", "mean_confidence"], 0.9 - 0.1 * fell),
         **{"accuracy_low": 0.8, "accuracy_high": 1, "max_loss": 0.3, "min_error": 0.2},
-        **{
-            "stratified_low": 0.5,
-            "stratified_high": 0.7,
-            "uniform_low": 0.55,
-            "uniform_high": 0.95,
-        },
+        **{"audit_accuracy_low": 0.5, "audit_accuracy_high": 0.7, "audit_labelled": 50 + 50 * fell},
+        **dict.fromkeys(["verdict", "audit_verdict"], np.where(fell, "alarm", "stable")),
+        unlabelled_verdict="alarm",
+        grade=np.where(fell, "fallen", "healthy"),
         shift=np.where(fell, "the paper's set 3", "no shift"),
         wilcoxon=1 - fell,
         reference_accuracy=0.9,
@@ -122,9 +121,8 @@ def test_the_summary_of_four_batches():
         [0.1, 0.15]
     )
     assert first["bounds"].tolist()[3:] == [0.5, 1, 0.5, 1]
-    assert first["audit"][["stratified_coverage", "labels_saved"]].tolist() == pytest.approx(
-        [0.5, 0.75]
-    )
-    assert tables["rules"].query("chosen")[["rule", "test_wrong"]].values.tolist() == [
-        ["D > 0.05", 0]
-    ]
+    assert first["audit"].tolist()[1:] == pytest.approx([4, 0.5, 75, 0.5, 0.2])
+    rules = tables["rules"].set_index("rule")[["test_missed", "test_needless"]]
+    expected = {"D > 0.05": [0, 0], "D > 0.1": [1, 0], "unlabelled reference": [0, 1]}
+    for rule, rates in (expected | {"labelled reference": [0, 0]}).items():
+        assert rules.loc[rule].tolist() == rates

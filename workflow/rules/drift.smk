@@ -1,4 +1,4 @@
-# Our own study: thresholds with guarantees, against today's methods.
+# Our own study: the monitor on real shifts and on injected ones.
 
 DRIFT_ROWS = row_files(list(GAMES)[: config["drift"]["games"]])
 SOURCES = {
@@ -6,6 +6,66 @@ SOURCES = {
     "gaussians": pick("synthetic", "separations dimensions deviation"),
     "uci": {"downloads": DOWNLOADS, **pick("evaluation", "data_sets uci_source")},
 }
+HISTORIES = {entry["name"]: entry for entry in config["drift"]["histories"]}
+REAL_SOURCES = {
+    "flights": {"day_step": config["drift"]["real"]["day_step"]},
+    "wine": {},
+    "games": SOURCES["games"],
+    **{name: {"entry": entry} for name, entry in HISTORIES.items()},
+}
+
+
+def history_files(wildcards):
+    if wildcards.source in HISTORIES:
+        return {"own_files": [bundled(HISTORIES[wildcards.source]["file"])]}
+    return {"row_files": DRIFT_ROWS} if wildcards.source == "games" else {}
+
+
+# Every method on the batches of one source's real histories.
+use rule step as replay_history with:
+    input:
+        unpack(history_files),
+    output:
+        "results/drift/real/{source}.csv",
+    log:
+        "results/logs/drift/real/{source}.log",
+    priority: 2
+    params:
+        step=lambda wildcards: call(
+            "drift.replay:run",
+            source=wildcards.source,
+            **REAL_SOURCES[wildcards.source],
+            **pick(None, "seed alpha"),
+            **pick("drift", "tolerance"),
+            **{key: value for key, value in config["drift"]["real"].items() if key != "day_step"},
+        ),
+        checksums=lambda wildcards: checksums(history_files(wildcards).get("own_files", [])),
+
+
+# Wrong verdicts, missed faults and the intervals' coverage.
+use rule step as real_summary with:
+    input:
+        replayed=expand("results/drift/real/{source}.csv", source=REAL_SOURCES),
+    output:
+        **tables("drift", "real_verdicts real_coverage injected_faults"),
+    log:
+        "results/logs/drift/real_summary.log",
+    params:
+        step=call("drift.real_summary:run"),
+
+
+# The figures and tables of the real shifts.
+use rule step as draw_real_shifts with:
+    input:
+        **rules.real_summary.input,
+        **rules.real_summary.output,
+    output:
+        figures("drift", "wrong_verdicts histories"),
+        printed("drift", "real_verdicts real_verdicts_by_history real_coverage injected_faults"),
+    log:
+        "results/logs/drift/draw_real_shifts.log",
+    params:
+        step=call("drift.real_figures:draw"),
 
 
 # Every method on the batches of one source's shifts.
@@ -58,7 +118,7 @@ use rule step as stretches with:
         ),
 
 
-# Which method tells falls from the rest, and which verdict rule to use.
+# Which method tells falls from the rest, and how each verdict rule does.
 use rule step as drift_summary with:
     input:
         grid=expand("results/drift/grid/{source}.csv", source=SOURCES),

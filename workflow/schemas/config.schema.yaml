@@ -180,6 +180,32 @@ properties:
       repeats: *count
       labels: { type: integer, minimum: 10 }
       classifiers: *classifiers
+      real:
+        type: object
+        additionalProperties: false
+        properties:
+          most_rows: { type: integer, minimum: 1000 }
+          batches: *count
+          day_step: *count
+          audit_labels: { type: integer, minimum: 10 }
+          uniform_labels: { type: array, uniqueItems: true, items: *rows }
+          classifiers: *classifiers
+      histories:
+        type: array
+        items:
+          type: object
+          additionalProperties: false
+          required: [name, file, label]
+          properties:
+            name: *file_name
+            file: *text
+            label: *text
+            time: *text
+            date_format: *text
+            positive: { type: [string, number, boolean] }
+            nominal: *columns
+            ignore: *columns
+            encoding: *text
       calibration:
         type: object
         additionalProperties: false

@@ -9,6 +9,7 @@ from scipy.special import ndtr, ndtri
 from falldown.monitoring import kolmogorov
 from falldown.monitoring.comparison import effective_size
 from falldown.monitoring.profile import Profile
+from falldown.monitoring.summary import Summary
 from falldown.monitoring.verdict import Rule
 from falldown.reference.reference import Reference
 from falldown.studies.seeds import generator
@@ -32,10 +33,10 @@ def run(
             shift = 2 * ndtri(0.5 + min(gap, 0.9) / 2)
             flagged = np.zeros((2, 2))
             for _ in range(repeats):
-                reference = Reference.from_profiles([_draw(rng, n, edges)], ["score"])
+                reference = Reference.from_summary(_draw(rng, n, edges), ["score"])
                 for moved in (0, 1):
                     batch = _draw(rng, m, edges, moved * shift)
-                    check = reference.check_profiles([batch], Rule(alpha))
+                    check = reference.check_summary(batch, Rule(alpha))
                     flagged[moved] += check.verdict != "stable", check.ks_p <= alpha
             rows.append((kind, n, m, repeats, *(flagged / repeats).ravel()))
         runs.append(
@@ -54,11 +55,11 @@ def run(
 
 def _draw(
     rng: np.random.Generator, rows: int, edges: np.ndarray | None, shift: float = 0
-) -> Profile:
+) -> Summary:
     if edges is None:
-        return Profile.of(rng.normal(shift, size=rows))
+        return Summary([Profile.of(rng.normal(shift, size=rows))])
     counts = rng.multinomial(rows, np.diff(ndtr(ndtri(edges) - shift), prepend=0, append=1))
-    return Profile(np.append(edges, 1)[counts > 0], counts[counts > 0])
+    return Summary([Profile(np.append(edges, 1)[counts > 0], counts[counts > 0])])
 
 
 def _whole_runs(
@@ -67,11 +68,11 @@ def _whole_runs(
     """The chance of any false alarm in a run, with alpha for each batch and for the whole run."""
     alarms = np.zeros(2)
     for _ in range(runs):
-        reference = Reference.from_profiles([_draw(rng, RUN_SIZES[0], edges)], ["score"])
-        batches = [[_draw(rng, RUN_SIZES[1], edges)] for _ in range(RUN_LENGTH)]
+        reference = Reference.from_summary(_draw(rng, RUN_SIZES[0], edges), ["score"])
+        batches = [_draw(rng, RUN_SIZES[1], edges) for _ in range(RUN_LENGTH)]
         for i, covered in enumerate((1, RUN_LENGTH)):
             checks = (
-                reference.check_profiles(batch, Rule(alpha, batches=covered)) for batch in batches
+                reference.check_summary(batch, Rule(alpha, batches=covered)) for batch in batches
             )
             alarms[i] += any(check.verdict != "stable" for check in checks)
     return runs, RUN_LENGTH, alarms[0] / runs, alarms[1] / runs

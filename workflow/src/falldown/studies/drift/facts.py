@@ -1,12 +1,17 @@
 """Facts of our own study, for the report's text."""
 
-import math
-
+from falldown.plots.formats import number, percent
+from falldown.studies.drift.grading import FEWEST_ROWS, RARE_LIMITS, USUAL_LIMITS
+from falldown.studies.drift.histories import KNOWN_SHARE
+from falldown.studies.drift.real_summary import POOLED
+from falldown.studies.drift.replay import PAPERS_THRESHOLD
 from falldown.studies.report.fact import Fact, Facts, Settings, Tables
 from falldown.studies.report.tables import fixed
 
 
 def facts(tables: Tables, config: Settings) -> Facts:
+    yield from _protocol()
+    yield from _real_shifts(tables)
     calibration = tables["drift/calibration"]
     tied = calibration[calibration.scores != "continuous"]
     for column in ("false_alarms", "usual_false_alarms", "power", "usual_power"):
@@ -29,12 +34,48 @@ def facts(tables: Tables, config: Settings) -> Facts:
     shows = {"detection": fixed(2), "estimators": lambda error: f"{100 * error:.1f}"}
     for name in ("detection", "estimators", "bounds", "audit"):
         for column, value in tables[f"drift/{name}"].select_dtypes("number").iloc[0].items():
-            style = {"show": shows[name]} if name in shows else {}
-            yield f"{name}_{column}", Fact(column, value, f"drift/{name}", **style)  # type: ignore[arg-type]
+            show = fixed(0) if column == "labels" else shows.get(name, percent)
+            yield f"{name}_{column}", Fact(column, value, f"drift/{name}", show)
 
-    rules = tables["drift/rules"]
+    rules = tables["drift/rules"].set_index("labels")
     for labels in ("none", "labelled"):
-        chosen = rules[rules.chosen & (rules.labels == labels)]
         for rate in ("missed", "needless"):
-            value = chosen[f"test_{rate}"].iloc[0] if len(chosen) else math.nan
-            yield f"rule_{labels}_{rate}", Fact(rate, value, "drift/rules")
+            yield f"rule_{labels}_{rate}", Fact(rate, rules[f"test_{rate}"][labels], "drift/rules")
+
+
+def _points(value: float) -> str:
+    return fixed(0)(100 * value)
+
+
+def _protocol() -> Facts:
+    """The constants that the text quotes."""
+    table = "drift/real_verdicts"
+    yield "known_share", Fact("the known part of a table", KNOWN_SHARE, table, "{:.0%}".format)
+    yield "fewest_rows", Fact("rows for a class to count", FEWEST_ROWS, table, number)
+    yield "papers_threshold", Fact("the paper's threshold", PAPERS_THRESHOLD, table, number)
+    for kind, limits in {"usual": USUAL_LIMITS, "rare": RARE_LIMITS}.items():
+        for grade, pair in vars(limits).items():
+            for measure, limit in zip(("accuracy", "f_score"), pair, strict=True):
+                yield f"{kind}_{grade}_{measure}", Fact("points lost", limit, table, _points)
+
+
+def _real_shifts(tables: Tables) -> Facts:
+    """Named like real_recent_labels_missed and real_audit_f_score_coverage."""
+
+    def pooled(table: str) -> list[tuple[str, dict]]:
+        rows = tables[table][tables[table].group == POOLED].to_dict("records")
+        return [("real_" + "_".join(row["method"].replace(",", "").split()), row) for row in rows]
+
+    table = "drift/real_verdicts"
+    for count in ("batches", "falls", "healthy"):
+        yield f"real_{count}", Fact(count, pooled(table)[0][1][count], table, number)
+    for name, row in pooled(table):
+        yield f"{name}_missed", Fact("missed falls", row["missed"], table)
+        yield f"{name}_needless", Fact("needless alarms", row["needless"], table)
+        yield f"{name}_wrong", Fact("wrong verdicts", row["wrong"], table, fixed(2))
+        yield f"{name}_mean_wrong", Fact("mean of histories", row["mean_wrong"], table, fixed(2))
+        yield f"{name}_labels", Fact("labels a batch", row["labels"], table, fixed(0))
+    table = "drift/real_coverage"
+    for name, row in pooled(table):
+        yield f"{name}_{row['measure']}_coverage", Fact("coverage", row["coverage"], table)
+        yield f"{name}_{row['measure']}_width", Fact("mean width", row["width"], table, _points)

@@ -14,11 +14,11 @@ DETECTORS = {
     "wilcoxon": "Wilcoxon",
     "psi": "PSI",
     "jensen_shannon": "Jensen-Shannon",
-    "cbpe": "CBPE",
+    "cbpe": "our estimate",
     "atc": "ATC",
 }
 ESTIMATORS = {
-    "cbpe": "CBPE (ours)",
+    "cbpe": "ours",
     "atc": "ATC",
     "mean_confidence": "raw confidence",
     "reference_accuracy": "assume no change",
@@ -68,19 +68,17 @@ def draw(*, grid: pd.DataFrame, alpha: float, fall: float, **tables: pd.DataFram
         ),
         "rules": (
             "Verdict rules. Wrong verdicts are missed falls plus needless alarms, each as a rate.",
-            {"labels": ("Labels", str), "rule": ("Alarm when significant,", str)}
+            {"rule": ("Rule", str)}
             | _percents(flags_papers_falls="Flags sets 3, 4", choice_wrong="Wrong, choice half")
             | _percents(
                 test_missed="Missed, test half", test_needless="Needless", test_wrong="Wrong"
-            )
-            | {"chosen": ("Chosen", lambda chosen: "yes" if chosen else "")},
+            ),
         ),
         "audit": (
-            "Intervals from a labelled sample: stratified by score, and uniform.",
+            "Audits of the grid's largest batches, and their intervals on accuracy.",
             {"group": ("Batches", str), "batches": ("Count", number)}
-            | _percents(stratified_coverage="Coverage", uniform_coverage="uniform coverage")
-            | _percents(stratified_width="Width", uniform_width="uniform width")
-            | _percents(labels_saved="Labels saved"),
+            | {"labels": ("Labels a batch", fixed(0))}
+            | _percents(alarms="Alarms", coverage="Coverage", width="Width"),
         ),
     }
     printed = {
@@ -147,19 +145,13 @@ def _estimates(grid: pd.DataFrame, fall: float) -> Plot:
 
 def _rules(rules: pd.DataFrame) -> Plot:
     figure, [panel] = new_plot(3.2, note=OUR_STUDY)
-    families = {"none": "D alone, by tolerance", "labelled": "and a sign of harm, by allowed loss"}
-    for family, style in line_styles(families).items():
+    for family, style in line_styles(rules.labels).items():
         part = rules[rules.labels == family]
-        panel.plot(part.test_needless, part.test_missed, **style | {"label": families[family]})
-        for row in part.itertuples():
-            spot, side = (row.test_needless, row.test_missed), 1 if family == "none" else -1
-            place = {"xytext": (9 * side, 8 * side), "textcoords": "offset points"}
-            panel.annotate(
-                row.rule.split()[-1], spot, fontsize=7, ha="center", va="center", **place
-            )
-    chosen = rules[rules.chosen]
-    ring = {"markersize": 10, "fillstyle": "none", "label": "chosen on the other half"}
-    panel.plot(chosen.test_needless, chosen.test_missed, "ko", **ring)
+        style["label"] = "D alone, by tolerance" if len(part) > 1 else part.rule.iloc[0]
+        panel.plot(part.test_needless, part.test_missed, **style)
+    for row in rules[rules.labels == "D alone"].itertuples():
+        place = {"xytext": (9, 8), "textcoords": "offset points", "ha": "center", "fontsize": 7}
+        panel.annotate(row.rule.split()[-1], (row.test_needless, row.test_missed), **place)
     panel.set(xlabel="needless alarms", ylabel="missed falls", ylim=(0, None))
     for axis in (panel.xaxis, panel.yaxis):
         axis.set_major_formatter(PercentFormatter(1, decimals=0))

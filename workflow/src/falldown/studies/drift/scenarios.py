@@ -18,6 +18,7 @@ from falldown.studies.classifiers import CUTOFF, Entry, fit, scores_of, some_row
 from falldown.studies.data.game_rows import load_rows
 from falldown.studies.data.gaussians import two_gaussians
 from falldown.studies.data.uci import read_uci
+from falldown.studies.drift.grading import confusion
 from falldown.studies.encoding import encode
 from falldown.studies.seeds import generator
 
@@ -38,6 +39,10 @@ class Population:
     @property
     def accuracy(self) -> float:
         return self.mean((self.scores >= CUTOFF) == self.labels)
+
+    @property
+    def matrix(self) -> Floats:
+        return confusion(self.scores, self.labels, CUTOFF, self.weights)
 
     def draw(self, rng: np.random.Generator, rows: int) -> tuple[Floats, Booleans]:
         chances = None if self.weights is None else self.weights / self.weights.sum()

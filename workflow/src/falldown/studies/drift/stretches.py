@@ -47,7 +47,7 @@ def run(
         for name, (first, _) in halves.items():
             references = {
                 "independent": Reference.from_scores(first[0]),
-                "ordered": Reference.from_scores(first[0], ordered=True),
+                "ordered": Reference.from_scores(first[0], times=np.arange(first[0].size)),
             }
             usual = accuracy(*first)
             for other, (_, second) in halves.items():

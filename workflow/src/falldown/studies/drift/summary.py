@@ -1,16 +1,15 @@
-"""Sum up the grid: who tells falls from the rest, who estimates well, which rule to use."""
+"""Sum up the grid: who tells falls from the rest, who estimates well, how each rule does."""
 
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from falldown.evaluation.roc import confident_roc
+from falldown.studies.drift.real_summary import error_rates
 
 TOLERANCES = (0.0, 0.025, 0.05, 0.1, 0.15, 0.2)
 PAPERS_FALLS = ("the paper's set 3", "the paper's set 4")
-MUST_FLAG = 0.9  # of the largest batches from those two sets
 
 
 def run(*, grid: pd.DataFrame, alpha: float, fall: float) -> dict[str, pd.DataFrame]:
@@ -27,8 +26,8 @@ def run(*, grid: pd.DataFrame, alpha: float, fall: float) -> dict[str, pd.DataFr
             for by, name, part in groups
         )
 
-    audited = grid.dropna(subset="uniform_low")
-    audits = {"all": audited, "fallen": audited[audited.fell], "others": audited[~audited.fell]}
+    audited = grid.dropna(subset="audit_verdict")
+    audits = {"all": audited} | dict(iter(audited.groupby("grade")))
     return {
         "detection": for_each_group(_detection),
         "estimators": for_each_group(_estimators),
@@ -65,36 +64,30 @@ def _bounds(cases: pd.DataFrame) -> dict[str, float]:
 
 def _candidates(grid: pd.DataFrame, alpha: float) -> Iterator[tuple[str, str, pd.Series]]:
     for tolerance in TOLERANCES:
-        yield "none", f"D > {tolerance:g}", (grid.p_value <= alpha) & (grid.ks_d > tolerance)
-    for name, alarm in grid.filter(like="alarm_at_loss_").items():
-        yield "labelled", f"and a sign of harm, loss > {name.split('_')[-1]}", alarm
+        yield "D alone", f"D > {tolerance:g}", (grid.p_value <= alpha) & (grid.ks_d > tolerance)
+    yield "none", "unlabelled reference", grid.unlabelled_verdict == "alarm"
+    yield "labelled", "labelled reference", grid.verdict == "alarm"
 
 
 def _rules(grid: pd.DataFrame, alpha: float) -> pd.DataFrame:
-    """Choose on one half, among the rules that flag the paper's falls. Report on the other."""
+    """The monitor's two rules from scores alone, beside plain thresholds on D."""
     papers = grid["shift"].isin(PAPERS_FALLS) & (grid.batch_rows == grid.batch_rows.max())
     rows = []
     for labels, rule, alarm in _candidates(grid, alpha):
         row = {"labels": labels, "rule": rule, "flags_papers_falls": alarm[papers].mean()}
         for half in ("choice", "test"):
-            missed = 1 - alarm[(grid.half == half) & grid.fell].mean()
-            needless = alarm[(grid.half == half) & ~grid.fell].mean()
-            row |= {f"{half}_missed": missed, f"{half}_needless": needless}
-            row[f"{half}_wrong"] = missed + needless
+            rates = error_rates(grid.grade[grid.half == half], alarm[grid.half == half])
+            row |= {f"{half}_{name}": rates[name] for name in ("missed", "needless", "wrong")}
         rows.append(row)
-    rules = pd.DataFrame(rows)
-    eligible = rules[rules.flags_papers_falls >= MUST_FLAG].dropna(subset="choice_wrong")
-    best = eligible.groupby("labels").choice_wrong.idxmin()
-    return rules.assign(chosen=rules.index.isin(best))
+    return pd.DataFrame(rows)
 
 
 def _audit(cases: pd.DataFrame) -> dict[str, float]:
-    """Width shrinks with the root of the labels, so the squared ratio says how many are saved."""
-    result: dict[str, float] = {"batches": len(cases)}
-    for design in ("stratified", "uniform"):
-        low, high = cases[f"{design}_low"], cases[f"{design}_high"]
-        result[f"{design}_coverage"] = cases.accuracy.between(low - 1e-9, high + 1e-9).mean()
-        result[f"{design}_width"] = np.sqrt(((high - low) ** 2).mean())
-    uniform = result["uniform_width"]
-    saved = 1 - (result["stratified_width"] / uniform) ** 2 if uniform else np.nan
-    return result | {"labels_saved": saved}
+    low, high = cases.audit_accuracy_low, cases.audit_accuracy_high
+    return {
+        "batches": len(cases),
+        "alarms": (cases.audit_verdict == "alarm").mean(),
+        "labels": cases.audit_labelled.mean(),
+        "coverage": cases.accuracy.between(low - 1e-9, high + 1e-9).mean(),
+        "width": (high - low).mean(),
+    }

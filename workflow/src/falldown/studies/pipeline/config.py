@@ -23,13 +23,14 @@ def load_config(root: Path, given: Mapping[str, Any]) -> Config:
     )
     config = validated(_merged(defaults, given), schema, "config key")
     _refuse(_contradictions(config, root), "config key")
-    for section, key in _classifier_lists():
-        for index, entry in enumerate(config[section][key]):
-            if entry not in defaults[section][key]:
+    usual = _classifier_lists(defaults)
+    for key, entries in _classifier_lists(config).items():
+        for index, entry in enumerate(entries):
+            if entry not in usual[key]:
                 from falldown.studies.classifiers import check_classifier  # slow to import
 
-                with naming(f"config key {section}.{key}.{index}"):
-                    check_classifier(entry, needs_probabilities=section != "evaluation")
+                with naming(f"config key {key}.{index}"):
+                    check_classifier(entry, needs_probabilities=not key.startswith("evaluation"))
     return config
 
 
@@ -51,12 +52,13 @@ def locate(root: Path, path: str) -> Path:
     return given if given.exists() or not (root / given).exists() else root / given
 
 
-def _classifier_lists() -> list[tuple[str, str]]:
+def _classifier_lists(config: Config) -> dict[str, list]:
     sections = ("prose", "evaluation", "drift")
-    return [
-        *((section, "classifiers") for section in sections),
-        ("evaluation", "extra_classifiers"),
-    ]
+    return {
+        **{f"{section}.classifiers": config[section]["classifiers"] for section in sections},
+        "evaluation.extra_classifiers": config["evaluation"]["extra_classifiers"],
+        "drift.real.classifiers": config["drift"]["real"]["classifiers"],
+    }
 
 
 def _merged(default: Any, given: Any) -> Any:
@@ -133,6 +135,8 @@ def _contradictions(config: Config, root: Path) -> Iterator[tuple[str, str]]:
             *names(evaluation["classifiers"], evaluation["extra_classifiers"]),
         ],
         "drift.classifiers": names(config["drift"]["classifiers"]),
+        "drift.real.classifiers": names(config["drift"]["real"]["classifiers"]),
+        "drift.histories": ["flights", "wine", "games", *names(config["drift"]["histories"])],
     }
     for index, entry in enumerate(robocup["roles"]):
         shirts = [*entry["defenders"], *entry["midfielders"], *entry["attackers"]]
@@ -149,6 +153,8 @@ def _contradictions(config: Config, root: Path) -> Iterator[tuple[str, str]]:
     for index, entry in enumerate(evaluation["extra_data_sets"]):
         for key in entry.keys() & {"file", "test_file"}:
             files[f"evaluation.extra_data_sets.{index}.{key}"] = entry[key]
+    for index, entry in enumerate(config["drift"]["histories"]):
+        files[f"drift.histories.{index}.file"] = entry["file"]
     for key, path in files.items():
         if not locate(root, path).is_file():
             yield key, f"there is no file {path!r}"
