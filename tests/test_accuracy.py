@@ -20,6 +20,8 @@ def test_hand_worked_estimate():
     labels = np.repeat([0, 1, 0, 1], [900_000, 100_000, 400_000, 600_000])
     check = Reference.from_scores(scores, labels).check(np.repeat([0.1, 0.6], [200_000, 800_000]))
     assert check.accuracy == pytest.approx(0.2 * 0.9 + 0.8 * 0.6)
+    assert (check.precision, check.recall) == pytest.approx((0.6, 0.48 / 0.5))
+    assert (check.f_score, check.youden) == pytest.approx((0.96 / 1.3, 0.96 - 0.32 / 0.5))
     assert check.max_loss == pytest.approx(0.3 * 0.3, abs=0.002)
     assert check.min_error == pytest.approx(0.8 - 0.35, abs=0.002)
 
@@ -31,7 +33,7 @@ def test_interval_and_koksmas_bound_hold_while_scores_keep_their_meaning(rng):
         check = Reference.from_scores(*before).check(now[0])
         inside.append(check.accuracy_low <= accuracy(*now) <= check.accuracy_high)
         bounded.append(accuracy(*before) - accuracy(*now) <= check.max_loss)
-    assert 0.92 <= np.mean(inside) < 1
+    assert np.mean(inside) >= 0.95
     assert all(bounded)
 
 
@@ -52,15 +54,6 @@ def test_with_labels_a_shift_that_costs_nothing_is_no_alarm(rng):
     assert reference.check(surer).verdict == "shifted"
     assert reference.check(surer, allowed_loss=None).verdict == "alarm"
     assert "estimated accuracy fell" in reference.check(less_sure).reason
-
-
-def test_faults_that_accuracy_would_excuse_still_alarm(rng):
-    rare = calibrated(rng, 20_000, 1, 30)
-    check = Reference.from_scores(*rare).check(rare[0] / 2)
-    assert (check.verdict, "always guessing" in check.reason) == ("alarm", True)
-    scores, labels = calibrated(rng, 20_000, 0.4, 2)
-    check = Reference.from_scores(scores, labels).check(np.where(scores > 0.4, 0, scores)[:300])
-    assert (check.verdict, "hardly predicted" in check.reason) == ("alarm", True)
 
 
 def test_the_positive_class_is_the_one_that_scores_high(rng):

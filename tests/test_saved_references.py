@@ -40,10 +40,40 @@ def test_version_1_opens_whole():
     assert reference.check([0.1] * 420 + [0.8] * 580).verdict == "stable"
 
 
+def test_version_1_of_two_classes_gives_every_measure():
+    reference = Reference.load(DATA / "reference-v1.json")
+    check = reference.check([0.1] * 500 + [0.8] * 500, ["ok"] * 600 + ["ill"] * 400)
+    assert (reference.measures["precision"], check.precision, check.recall) == (0.8, 0.8, 1)
+    assert "seasonal" in reference.limitations[0]
+
+
+def test_version_1_of_many_classes_gives_accuracy_and_says_what_it_cannot(tmp_path):
+    """Top scores of 0.8, 0.7 and 0.6 were right 90%, 80% and 70% of the time."""
+    Reference.load(DATA / "reference-v1-classes.json").save(tmp_path / "again.json")
+    reference = Reference.load(tmp_path / "again.json")
+    scores = np.repeat([[0.8, 0.1, 0.1], [0.2, 0.2, 0.6]], [100, 900], axis=0)
+    check = reference.check(scores)
+    assert (check.verdict, check.accuracy, check.f_score) == ("alarm", pytest.approx(0.72), None)
+    assert reference.check(scores, ["a"] * 100 + ["c"] * 900).accuracy == pytest.approx(1)
+    assert "any measure but accuracy" in reference.limitations[0]
+    with pytest.raises(InputError, match=r"cannot watch 'recall'.*version 0\.1"):
+        reference.check(scores, measures=["recall"])
+
+
+def test_many_classes_and_seasons_come_back_whole(rng, tmp_path):
+    labels = np.tile(np.repeat([0, 1, 0, 2], [1700, 100, 100, 100]), 2)
+    scores = rng.random((labels.size, 3)) + 2 * np.eye(3)[labels]
+    reference = Reference.from_scores(scores, labels, ordered=True, label_column="truth")
+    reference.save(tmp_path / "r")
+    loaded = Reference.load(tmp_path / "r")
+    assert (loaded.label_column, loaded.seasonal) == ("truth", reference.seasonal) != ("truth", {})
+    assert loaded.check(scores[::2], labels[::2]) == reference.check(scores[::2], labels[::2])
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda text: text.replace(b'"version": 1', b'"version": 2'), "version 2.*upgrade"),
+        (lambda text: text.replace(b'"version": 1', b'"version": 3'), "version 3.*upgrade"),
         (lambda text: text.replace(b'"missing": 10', b'"missing": 11'), "damaged.*checksum"),
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: b"", "damaged"),

@@ -121,9 +121,16 @@ def test_streaming_in_pieces_equals_reading_whole(rng, tmp_path, monkeypatch, pi
     def split(how, *arguments, **options):
         with opened(tmp_path / "t.csv") as file:
             found = how(
-                reader.read_blocks(file, ["score", "group"]), ["score"], *arguments, **options
+                reader.read_blocks(file, ["score", "group"]),
+                batches.Counting(["score"]),
+                *arguments,
+                **options,
             )
-            return [(np.repeat(p.values, p.counts).tolist(), p.missing) for _, [p] in found]
+            return [
+                (np.repeat(p.values, p.counts).tolist(), p.missing)
+                for _, s in found
+                for p in s.columns
+            ]
 
     def expected(keys):
         parts = table.score.groupby(keys, sort=False)

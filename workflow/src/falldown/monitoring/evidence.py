@@ -14,13 +14,14 @@ from falldown.monitoring.findings import (
     UNLIKELY,
     Fall,
     Intervals,
+    gravest_first,
+    is_significant,
     sampled_intervals,
     watches,
     widened_intervals,
 )
 from falldown.monitoring.known import Known
 from falldown.monitoring.late_labels import is_random_sample, within_bounds
-from falldown.monitoring.measures import Totals
 from falldown.monitoring.rule import Rule
 from falldown.monitoring.summary import Summary
 
@@ -36,99 +37,101 @@ class Finding:
     remark: str = ""
 
 
-def weigh(
-    known: Known, batch: Summary, recent: Summary | None, d: float, rule: Rule, level: float
-) -> Finding:
-    """`d` is the batch's distance from the reference, and `level` what the tests may spend."""
-    cells, rows = known.cells, known.rows_in_cells(batch)
-    evidence: Evidence = "scores"
-    learnt_from = known.totals.predicted
-    if recent and recent.outcomes and recent.labelled:
-        earlier = Labelled.of(recent.outcomes, cells)
-        if is_random_sample(cells, known.rows_in_cells(recent), earlier):
-            cells = cells.taught(earlier.rows, earlier.right, earlier.confusion)
-            evidence, learnt_from = "recent labels", cells.by_class(earlier.rows)
+@dataclass(frozen=True, eq=False)
+class Inquiry:
+    """One batch before a labelled reference."""
 
-    def estimated(cells: Cells, level: float) -> Finding:
-        return _estimated(known, cells, rows, evidence, learnt_from, d, rule, level)
+    known: Known
+    rule: Rule
+    rows: Floats  # in each cell
+    d: float  # the largest of its columns'
+    d_recent: float  # the same against the recent rows
+    moved: bool  # whether KS found the scores to differ
 
-    if not (batch.outcomes and batch.labelled):
-        return estimated(cells, level)
-    labels = Labelled.of(batch.outcomes, cells)
-    if is_random_sample(cells, rows, labels):
-        measured = _measured(known, cells, rows, labels, rule, level)
-        if measured.settled:
+    def weigh(self, batch: Summary, recent: Summary | None, level: float) -> Finding:
+        """`level` is the share of alpha that the tests of the measures may spend."""
+        cells, earlier = self.known.cells, None
+        if recent and recent.outcomes and recent.labelled:
+            found = Labelled.of(recent.outcomes, cells)
+            if is_random_sample(cells, self.known.rows_in_cells(recent), found):
+                cells, earlier = cells.taught(found.rows, found.right, found.confusion), found
+        if not (batch.outcomes and batch.labelled):
+            return self._estimated(cells, earlier, level)
+        labels = Labelled.of(batch.outcomes, cells)
+        if not is_random_sample(cells, self.rows, labels):
+            return self._bounded(cells, earlier, labels, level)
+        measured = self._measured(cells, labels, 0.8 * level)
+        if measured.settled or not (estimated := self._estimated(cells, earlier, 0.2 * level)).fall:
             return measured
-        # So few labels cannot overrule an alarm from the scores.
-        finding = estimated(cells, level / 4)
-        return (
-            replace(finding, remark="too few labels have come to settle it")
-            if finding.fall
-            else measured
+        return replace(estimated, remark="too few labels have come to settle it")
+
+    def _estimated(self, cells: Cells, earlier: Labelled | None, level: float) -> Finding:
+        known, rows = self.known, self.rows
+        learnt_from = cells.by_class(earlier.rows) if earlier else known.totals.predicted
+        estimate = from_scores(cells, rows, learnt_from)
+        totals, draws = estimate.totals, estimate.draws(FEW_DRAWS)
+        intervals = widened_intervals(
+            known, totals, draws, self.rule.alpha, self.d_recent if earlier else self.d
         )
-    bounded, extremes = within_bounds(cells, rows, labels)
-    finding = estimated(bounded, level)
-    classes = known.reported(bounded.expected(rows))
-    intervals = {}
-    for name, (value, low, high) in finding.intervals.items():
-        worst, best = extremes.measure(name, classes)
-        intervals[name] = (
-            value,
-            min(value, np.fmax(low, worst).item()),
-            max(value, np.fmin(high, best).item()),
+        if earlier:
+            # Half of the variance is the luck of labels yet to come, which is no fall.
+            draws = replace(estimate, variance=estimate.variance / 2).draws(FEW_DRAWS)
+            watched = list(watches(known, known.totals, self.rule))
+        else:
+            # Estimates on both sides, from the same labels: only the scores can make them differ.
+            # The rarer of two classes is judged even if the scores deny that it has rows.
+            draws = from_scores(cells, rows).draws(FEW_DRAWS)
+            fewest = 0 if len(known.baselines) == 1 else FEWEST_ROWS
+            watched = list(
+                watches(known, known.cells.expected(known.cells.rows), self.rule, fewest)
+            )
+        evidence: Evidence = "recent labels" if earlier else "scores"
+        with_reference = math.sqrt(1 + rows.sum() / known.top.size)  # which is a sample too
+        for watch in gravest_first(watched, totals):
+            loss, noise = float(watch.loss(totals)), watch.noise(totals, draws)
+            line, real = (
+                watch.allowed,
+                is_significant(loss, noise * with_reference, level / len(watched)),
+            )
+            if not earlier:
+                # A rare class's estimate swings with a few scores, so it must pass by more.
+                line += 0 if watch.measure == "accuracy" else 2 * noise
+                real |= self.moved
+            if loss > line and real:
+                return Finding(evidence, intervals, watch.fall(totals, "estimated"))
+        return Finding(evidence, intervals, None)
+
+    def _measured(self, cells: Cells, labels: Labelled, level: float) -> Finding:
+        known, estimate = self.known, from_labels(cells, self.rows, labels)
+        totals, draws = estimate.totals, estimate.draws(MANY_DRAWS)
+        usual = from_scores(known.cells, known.cells.rows, np.full(cells.classes, np.inf)).draws(
+            FEW_DRAWS
         )
-    mostly = 2 * batch.labelled > rows.sum()
-    remark = "the labels so far are no random sample, and only bound the estimate"
-    return Finding("labels" if mostly else evidence, intervals, finding.fall, remark=remark)
+        intervals = sampled_intervals(known, totals, draws, self.rule.alpha)
+        watched = list(watches(known, known.totals, self.rule))
+        for watch in gravest_first(watched, totals):
+            loss, noise = (
+                float(watch.loss(totals)),
+                math.hypot(watch.noise(totals, draws), watch.noise(totals, usual)),
+            )
+            if loss > watch.allowed and is_significant(loss, noise, level / len(watched)):
+                return Finding("labels", intervals, watch.fall(totals, "measured"), settled=True)
+        ruled_out = all(watch.chance_of_clear_fall(draws) < UNLIKELY for watch in watched)
+        return Finding("labels", intervals, None, ruled_out or labels.rows.sum() == self.rows.sum())
 
-
-def _estimated(
-    known: Known,
-    cells: Cells,
-    rows: Floats,
-    evidence: Evidence,
-    learnt_from: Floats,
-    d: float,
-    rule: Rule,
-    level: float,
-) -> Finding:
-    estimate = from_scores(cells, rows, learnt_from)
-    totals, draws = estimate.totals, estimate.draws(FEW_DRAWS)
-    intervals = widened_intervals(known, totals, draws, rule.alpha, d)
-    if evidence == "scores":
-        # Estimates on both sides, from the same labels: only the scores can make them differ.
-        # A rare class is judged even if the scores deny that it has rows.
-        fewest = 0 if len(known.baselines) == 1 else FEWEST_ROWS
-        watched = watches(known, known.cells.expected(known.cells.rows), rule, fewest)
-        draws = from_scores(cells, rows).draws(FEW_DRAWS)
-    else:
-        watched = watches(known, known.totals, rule)
-        draws = replace(estimate, variance=estimate.variance / 2).draws(FEW_DRAWS)
-    with_reference = math.sqrt(1 + rows.sum() / known.top.size)  # whose scores are a sample too
-    for watch in watched:
-        if watch.has_fallen(
-            totals, with_reference * watch.noise(totals, draws), level / len(rule.measures)
-        ):
-            return Finding(evidence, intervals, watch.fall(totals, "estimated"))
-    return Finding(evidence, intervals, None)
-
-
-def _measured(
-    known: Known, cells: Cells, rows: Floats, labels: Labelled, rule: Rule, level: float
-) -> Finding:
-    estimate = from_labels(cells, rows, labels)
-    totals, draws, usual = estimate.totals, estimate.draws(MANY_DRAWS), _usual_draws(known)
-    intervals = sampled_intervals(known, totals, draws, rule.alpha)
-    watched = list(watches(known, known.totals, rule))
-    for watch in watched:
-        noise = math.hypot(watch.noise(totals, draws), watch.noise(totals, usual))
-        if watch.has_fallen(totals, noise, level / len(watched)):
-            return Finding("labels", intervals, watch.fall(totals, "measured"), settled=True)
-    ruled_out = all(watch.chance_of_clear_fall(draws) < UNLIKELY for watch in watched)
-    return Finding("labels", intervals, None, settled=ruled_out or labels.rows.sum() == rows.sum())
-
-
-def _usual_draws(known: Known) -> Totals:
-    """The reference's own measures are those of a sample too."""
-    cells = known.cells
-    return from_scores(cells, cells.rows, np.full(cells.classes, np.inf)).draws(FEW_DRAWS)
+    def _bounded(
+        self, cells: Cells, earlier: Labelled | None, labels: Labelled, level: float
+    ) -> Finding:
+        """The estimate, held within what the labelled rows allow."""
+        bounded, extremes = within_bounds(cells, self.rows, labels)
+        finding = self._estimated(bounded, earlier, level)
+        classes, intervals = self.known.reported(bounded.expected(self.rows)), {}
+        for name, (value, low, high) in finding.intervals.items():
+            worst, best = extremes.measure(name, classes)
+            low, high = float(np.fmax(low, worst)), float(np.fmin(high, best))
+            intervals[name] = value, min(value, low), max(value, high)
+        mostly = 2 * labels.rows.sum() > self.rows.sum()
+        remark = "the labels so far are no random sample, and only bound the estimate"
+        return Finding(
+            "labels" if mostly else finding.evidence, intervals, finding.fall, remark=remark
+        )

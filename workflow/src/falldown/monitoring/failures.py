@@ -18,7 +18,7 @@ TIMES = 10
 FEWEST_ROWS = 10  # that make a flood, or unfamiliar scores
 FEWEST_DUE = 2  # false predictions, before their absence says anything
 UNFAMILIAR_OF_BATCH, UNFAMILIAR_OF_CLASS = 0.05, 0.5
-QUANTILES = np.array([0, 0.001, 0.01, 0.05, *np.arange(1, 10) / 10, 0.95, 0.99, 0.999, 1])
+QUANTILES = np.array([0.001, 0.01, 0.05, *np.arange(1, 10) / 10, 0.95, 0.99, 0.999])
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,10 @@ def _of_scores(known: Known, usual: Profile, now: Profile, level: float) -> Iter
         was, is_now = _rows(usual, before), _rows(now, after)
         if is_now < FEWEST_ROWS or was == 0:
             continue
-        edges = _bin_edges(usual, before, now, after)
+        edges = _quantiles(usual, before)
+        if is_now / m > 2 * was / n:  # rows stuck at one score may be what swells this class
+            commonest = now.values[after.start + now.counts[after.start : after.stop].argmax()]
+            edges = np.sort(np.append(edges, [np.nextafter(commonest, -np.inf), commonest]))
         old, new = _binned(usual, before, edges), _binned(now, after, edges)
         # Measured within the predicted class too, so that a change of prevalence is not counted.
         excess = np.maximum(new - TIMES * (old + 1) * max(m / n, is_now / was), 0)
@@ -93,7 +96,8 @@ def _of_scores(known: Known, usual: Profile, now: Profile, level: float) -> Iter
             and rise_p(old[worst], n, new[worst], m) <= level / 4 / old.size
         ):
             share = new[excess > 0].sum() / m
-            reason = f"{share:.1%} of the scores are where the reference has hardly any"
+            which = "" if known.cutoff is None else ("low ", "high ")[side]
+            reason = f"{share:.1%} of rows have {which}scores of which the reference has hardly any"
             yield Failure(f"unfamiliar {side} {worst * 2 // old.size}", reason)
 
 
@@ -107,16 +111,13 @@ def _rows(profile: Profile, side: range) -> int:
     return int(profile.cumulative[side.stop] - profile.cumulative[side.start])
 
 
-def _bin_edges(usual: Profile, before: range, now: Profile, after: range) -> Floats:
-    """The reference's quantiles, finely in the tails, and the batch's commonest score by itself."""
-    ranks = usual.cumulative[before.start] + QUANTILES * (_rows(usual, before) - 1)
-    quantiles = usual.values[usual.cumulative.searchsorted(ranks.astype(int), "right") - 1]
-    commonest = now.values[after.start + now.counts[after.start : after.stop].argmax()]
-    return np.sort(
-        np.append(quantiles, [commonest, *np.nextafter([commonest, quantiles[-1]], np.inf)])
-    )
+def _quantiles(profile: Profile, side: range) -> Floats:
+    ranks = profile.cumulative[side.start] + QUANTILES * (_rows(profile, side) - 1)
+    return profile.values[profile.cumulative.searchsorted(ranks.astype(int), "right") - 1]
 
 
 def _binned(profile: Profile, side: range, edges: Floats) -> Integers:
+    """Rows up to the first edge, from there up to the second, and so on."""
     first, last = profile.cumulative[[side.start, side.stop]]
-    return np.diff(np.concatenate([[first], profile.count_below(edges).clip(first, last), [last]]))
+    up_to = profile.cumulative[profile.values.searchsorted(edges, "right")].clip(first, last)
+    return np.diff(np.concatenate([[first], up_to, [last]]))

@@ -1,6 +1,6 @@
 """From an estimated confusion matrix to measures with intervals, and to whether one has fallen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -44,9 +44,6 @@ class Watch:
         """Nothing is lost if no class counts."""
         before, after = self.values(now)
         return np.where(np.isnan(after), 0, before - after)
-
-    def has_fallen(self, now: Totals, noise: float, level: float) -> bool:
-        return bool(self.loss(now) > max(self.allowed, -NormalDist().inv_cdf(level) * noise))
 
     def noise(self, now: Totals, draws: Totals) -> float:
         """The deviation of the draws, over the classes that count now."""
@@ -107,6 +104,14 @@ def widened_intervals(
         margin = z * deviation(draws.measure(name, classes)) + d * (1 if name == "accuracy" else 2)
         found[name] = _clipped(name, value, value - margin, value + margin)
     return found
+
+
+def gravest_first(watched: Iterable[Watch], now: Totals) -> list[Watch]:
+    return sorted(watched, key=lambda watch: -float(watch.loss(now)) / (watch.allowed + 1e-9))
+
+
+def is_significant(loss: float, noise: float, level: float) -> bool:
+    return bool(loss > -NormalDist().inv_cdf(level) * noise)
 
 
 def deviation(drawn: Floats) -> float:

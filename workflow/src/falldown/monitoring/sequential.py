@@ -86,10 +86,12 @@ def audit(
 
 
 def _has_fallen(watch: Watch, totals: Totals, draws: Totals, is_last: bool) -> bool:
-    """Nearer to a clear fall than to the allowed loss and, unless no labels are left, surely so."""
+    """Nearer to a clear fall than to the allowed loss and very likely beyond the latter."""
     if watch.loss(totals) <= watch.allowed * (1 + CLEAR_FALL) / 2:
         return False
-    return is_last or bool(np.mean(watch.loss(draws) > watch.allowed) >= SURE_OF_FALL)
+    return bool(
+        np.mean(watch.loss(draws) > watch.allowed) >= (1 - UNLIKELY if is_last else SURE_OF_FALL)
+    )
 
 
 def _worth(known: Known, rows: Floats) -> Floats:

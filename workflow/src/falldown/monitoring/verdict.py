@@ -10,8 +10,8 @@ from falldown.monitoring.check import SEVERITY as SEVERITY
 from falldown.monitoring.check import Check as Check
 from falldown.monitoring.check import Verdict
 from falldown.monitoring.comparison import compare_profiles, effective_size
-from falldown.monitoring.evidence import weigh
-from falldown.monitoring.failures import failures
+from falldown.monitoring.evidence import Inquiry
+from falldown.monitoring.failures import Failure, failures
 from falldown.monitoring.findings import Intervals
 from falldown.monitoring.known import Baseline, Known
 from falldown.monitoring.order import usual_gap
@@ -50,41 +50,65 @@ def judge(known: Known, batch: Summary, rule: Rule, recent: Summary | None = Non
         for failure in failures(known, batch, *pairs[-1], failure_level)
         if top.size > known.seasonal.get(failure.key, 0)
     ]
-    alarms = [failure.reason for failure in failed]
-    remarks = []
     if known.calibration:
-        d = max(one.ks_d for one in checks)
-        finding = weigh(known, batch, recent, d, rule, measure_level)
-        if finding.evidence == "recent labels" and recent and failed:
-            # Labels have come for rows that looked the same, and the estimate has learnt from them.
-            pair = at_common_precision(known.top, recent.columns[-1])
-            seen = {failure.key for failure in failures(known, recent, *pair, failure_level)}
-            alarms = [failure.reason for failure in failed if failure.key not in seen]
-        if finding.settled:
-            alarms = []
-        if finding.fall:
-            alarms.append(finding.fall.reason)
-        if check.verdict == "alarm" and rule.allowed_loss is not None:
-            check = replace(
-                check,
-                verdict="shifted",
-                reason="the scores have moved, but no measure shows a fall",
-            )
-        rows = known.rows_in_cells(batch)
+        check = _by_measures(known, batch, recent, rule, check, checks, failed)
+    elif failed:
         check = replace(
-            check,
-            **as_fields(finding.intervals),
-            evidence="scores" if alarms and not finding.fall else finding.evidence,
-            labelled=batch.labelled,
-            measure=finding.fall.measure if finding.fall else None,
-            max_loss=most_lost(known, rows, checks[-1].ks_d, rule.alpha),
-            min_error=least_error(known, rows, rule.alpha),
+            check, verdict="alarm", reason="; ".join(failure.reason for failure in failed)
         )
-        remarks = [finding.remark] if finding.remark else []
     if missing_level and missing_rise_p(known.top, top) <= missing_level:
-        alarms.insert(0, missing_reason(known.top, top))
-    reason = "; ".join([*(alarms or [check.reason]), *remarks])
-    return replace(check, verdict="alarm" if alarms else check.verdict, reason=reason)
+        also = f"; {check.reason}" if check.verdict == "alarm" else ""
+        check = replace(check, verdict="alarm", reason=missing_reason(known.top, top) + also)
+    return check
+
+
+def _by_measures(
+    known: Known,
+    batch: Summary,
+    recent: Summary | None,
+    rule: Rule,
+    check: Check,
+    columns: list[Check],
+    failed: list[Failure],
+) -> Check:
+    """With a labelled reference, D decides nothing. A fall or a plain failure is the alarm."""
+    rows, d = known.rows_in_cells(batch), max(column.ks_d for column in columns)
+    recent = recent if recent and recent.labelled else None
+    d_recent = (
+        max(compare_profiles(*p).ks_d for p in zip(recent.columns, batch.columns, strict=True))
+        if recent
+        else d
+    )
+    inquiry = Inquiry(known, rule, rows, d, d_recent, moved=check.verdict != "stable")
+    finding = inquiry.weigh(batch, recent, MEASURE_SHARE * rule.level)
+    if finding.settled:
+        failed = []
+    elif failed and recent and finding.evidence == "recent labels":
+        # If labels have come for rows that looked the same, the estimate has learnt from them.
+        pair = at_common_precision(known.top, recent.columns[-1])
+        seen = {
+            failure.key for failure in failures(known, recent, *pair, FAILURE_SHARE * rule.level)
+        }
+        failed = [failure for failure in failed if failure.key not in seen]
+
+    verdict, reasons = check.verdict, [check.reason]
+    if failed or finding.fall:
+        verdict, reasons = "alarm", [sign.reason for sign in [*failed, finding.fall] if sign]
+    elif verdict == "alarm" and rule.allowed_loss is not None:
+        verdict, reasons = "shifted", ["the scores have moved, but no measure shows a fall"]
+    elif verdict == "stable" and finding.evidence == "labels":
+        reasons = ["the labels show no fall"]
+    return replace(
+        check,
+        **as_fields(finding.intervals),
+        verdict=verdict,
+        reason="; ".join(filter(None, [*reasons, finding.remark])),
+        evidence="scores" if failed and not finding.fall else finding.evidence,
+        labelled=batch.labelled,
+        measure=finding.fall.measure if finding.fall else None,
+        max_loss=most_lost(known, rows, columns[-1].ks_d, rule.alpha),
+        min_error=least_error(known, rows, rule.alpha),
+    )
 
 
 def as_fields(intervals: Intervals) -> dict[str, Any]:
