@@ -1,6 +1,6 @@
 """Evidently's drift test on one column. Prints JSON.
 
-with_evidently.py verdicts FOLDER             its default alerts for every group of batches
+with_evidently.py verdicts FOLDER             its default alert and its distance for every batch
 with_evidently.py files REFERENCE BATCH       its KS p-value for two CSV files
 """
 
@@ -11,6 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from evidently import DataDefinition, Dataset, Report
+from evidently.legacy.calculations.stattests import get_stattest
+from evidently.legacy.core import ColumnType
 from evidently.metrics import ValueDrift
 
 
@@ -21,11 +23,24 @@ def drift(reference, batch, **options):
     return report.run(current, before).dict()
 
 
+def column(scores):
+    """Of many classes, the highest score."""
+    return pd.Series(scores if scores.ndim == 1 else scores.max(axis=1))
+
+
+def stattest(reference, batch, name):
+    """The test that `ValueDrift` calls, without the report around it, which is slow."""
+    test = get_stattest(reference, batch, ColumnType.Numerical, name)
+    return test(reference, batch, ColumnType.Numerical, None)
+
+
 def verdicts(path):
     group = np.load(path)
-    reference = pd.DataFrame({"score": group["reference"]})
-    results = (drift(reference, pd.DataFrame({"score": batch})) for batch in group["batches"])
-    return {"Evidently": [result["tests"][0]["status"] == "FAIL" for result in results]}
+    reference, rows = column(group["reference"]), []
+    for batch in map(column, np.split(group["scores"], group["ends"][:-1])):
+        default, distance = (stattest(reference, batch, name) for name in (None, "wasserstein"))
+        rows.append({"evidently": bool(default.drifted), "wasserstein": distance.drift_score})
+    return rows
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""NannyML at its defaults, with a chunk for each batch. Prints JSON.
+"""NannyML, with a chunk for each batch. Prints JSON.
 
-with_nannyml.py verdicts FOLDER     the alerts for every group of batches in the folder
+with_nannyml.py verdicts FOLDER     its alerts and its values for every batch in the folder
 with_nannyml.py time FILE N         its binned KS, N batches a call: seconds a batch, and D
 """
 
@@ -14,31 +14,54 @@ import nannyml
 import numpy as np
 import pandas as pd
 
+FEWEST_CHUNKS = 6  # below this NannyML warns that its thresholds are unreliable
+
 
 def frame(scores):
     scores = scores.ravel()
     return pd.DataFrame({"score": scores, "predicted": (scores >= 0.5).astype(int)})
 
 
+def dated(scores, cutoff, chunks):
+    """Each chunk gets a day of its own, which lets chunks differ in size."""
+    if scores.ndim == 1:
+        table = pd.DataFrame({"score": scores, "predicted": (scores >= cutoff).astype(int)})
+    else:
+        table = pd.DataFrame(scores).add_prefix("p")
+        table = table.assign(score=scores.max(axis=1), predicted=scores.argmax(axis=1))
+    start = pd.Timestamp("2000-01-01") + pd.to_timedelta(chunks, unit="D")
+    return table.assign(time=start + pd.to_timedelta(np.arange(len(table)), unit="ms"))
+
+
 def verdicts(path):
     group = np.load(path)
-    reference = frame(group["reference"]).assign(label=group["labels"].astype(int))
-    batches, size = frame(group["batches"]), group["batches"].shape[1]
-    drift = nannyml.UnivariateDriftCalculator(column_names=["score"], chunk_size=size)
+    known, cutoff, sizes = group["reference"], group["cutoff"], np.diff(group["ends"], prepend=0)
+    count = max(FEWEST_CHUNKS, len(known) // int(sizes.mean()))
+    reference = dated(known, cutoff, np.arange(len(known)) * count // len(known))
+    reference["label"] = group["reference_labels"].astype(int)
+    batches = dated(group["scores"], cutoff, count + np.repeat(np.arange(sizes.size), sizes))
+
+    chunks, two = {"timestamp_column_name": "time", "chunk_period": "D"}, known.ndim == 1
+    drift = nannyml.UnivariateDriftCalculator(column_names=["score"], **chunks)
     estimator = nannyml.CBPE(
-        metrics=["accuracy"],
-        y_pred_proba="score",
+        metrics=["accuracy", "f1"],
+        y_pred_proba="score" if two else {k: f"p{k}" for k in range(known.shape[1])},
         y_pred="predicted",
         y_true="label",
-        problem_type="classification_binary",
-        chunk_size=size,
+        problem_type="classification_binary" if two else "classification_multiclass",
+        **chunks,
     )
     drifted = drift.fit(reference).calculate(batches).filter(period="analysis").to_df()
     estimated = estimator.fit(reference).estimate(batches).filter(period="analysis").to_df()
-    return {
-        "NannyML, drift": drifted["score", "jensen_shannon", "alert"].tolist(),
-        "NannyML, CBPE": estimated["accuracy", "alert"].tolist(),
+    columns = {
+        "nannyml_drift": drifted["score", "jensen_shannon", "alert"],
+        "jensen_shannon": drifted["score", "jensen_shannon", "value"],
+        "cbpe_drop": False,
     }
+    for metric in ("accuracy", "f1"):  # its own alerts are for rises too
+        columns[f"cbpe_{metric}"] = value = estimated[metric, "value"]
+        columns["cbpe_drop"] |= value < estimated[metric, "lower_threshold"].astype(float)
+    return pd.DataFrame(columns).to_dict("records")
 
 
 def timed_ks(path, together):
