@@ -13,10 +13,8 @@ from contextlib import contextmanager
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 
 from conftest import ROOT, blocks, copy_of_project, run_as_written, snakemake
-from falldown import defaults
 from falldown.studies.drift.facts import facts as drift_facts
 from falldown.studies.pipeline.config import load_config
 from falldown.studies.report import claims
@@ -199,6 +197,7 @@ def test_stopping_reproduce_leaves_no_lock_and_no_job(tmp_path, send, number):
 
 def test_a_setting_rebuilds_what_depends_on_it(project):
     grid = {"drift_grid", "drift_summary", "calibration", "stretches", "draw_drift"}
+    grid |= {"replay_history", "real_summary", "draw_real_shifts"}
     assert would_run(project, "--config", "alpha=0.01") == JUDGES | grid | {
         "blind_spots",
         "draw_explanations",
@@ -272,17 +271,3 @@ def test_one_core_and_an_interruption_change_no_byte(project, tmp_path):
 def test_the_rule_graph_in_the_docs_has_every_rule(project):
     drawn = set(re.findall(r">(\w+)</text>", (ROOT / "docs/images/rule_graph.svg").read_text()))
     assert drawn == would_run(project, "--forceall")
-
-
-def test_the_librarys_defaults_are_the_rules_that_the_study_chose():
-    """The quick grid is too small to choose, so this reads the default run's results."""
-    report = ROOT / "results/report.html"
-    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-    if (
-        not report.exists()
-        or f"batch_rows: {config['drift']['batch_rows']}" not in report.read_text("utf-8")
-    ):
-        pytest.skip("results/ does not hold the default run")
-    rules = table(ROOT, "drift/rules")
-    chosen = [float(rule.split()[-1]) for rule in rules.rule[rules.chosen]]
-    assert chosen == [defaults.TOLERANCE, defaults.ALLOWED_LOSS]

@@ -8,3 +8,8 @@ WATCHED = ("accuracy", "f_score")  # the measures whose fall is an alarm
 MOST_LABELS = 400  # that an audit asks for
 CONFIDENCE = 0.95
 SAMPLE_SIZE = 200  # rows to label when checking an alarm
+# What may decide between classifiers. CAUC may not: past a point, it falls as they get better.
+RANKED_BY = (
+    *("auc", "average_precision", "break_even_recall", "accuracy", "sensitivity", "specificity"),
+    *("precision", "f_score", "youden", "lr_positive", "lr_negative", "discriminant_power"),
+)

@@ -2,18 +2,20 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from falldown import defaults
 from falldown.arrays import Floats, require_fraction
+from falldown.display import Displayed
 from falldown.errors import InputError
 from falldown.evaluation.roc import Curve, labelled_scores
 
 
-@dataclass(frozen=True, eq=False)
-class Band:
+@dataclass(frozen=True, eq=False, repr=False)
+class Band(Displayed):
     """A ROC curve, moved up and left for the upper edge, and down and right for the lower.
 
     Attributes
@@ -76,6 +78,15 @@ class Band:
         False
         """
         return _shift_needed(self.fpr, self.tpr, fpr, tpr, self.slope) <= self.fpr_shift + 1e-12
+
+    def _records(self) -> Any:
+        return dict(
+            zip(
+                ("fpr", "tpr", "low", "high"),
+                (self.fpr, self.tpr, *self.edges(self.fpr)),
+                strict=True,
+            )
+        )
 
 
 def roc_band(

@@ -2,11 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from falldown import defaults
 from falldown.arrays import Booleans, require_fraction
+from falldown.display import Displayed
 from falldown.errors import InputError
+from falldown.evaluation.tango import critical_z
 
 MEASURES = (
     "accuracy",
@@ -30,8 +34,8 @@ def _ratio(top: float, bottom: float) -> float:
     return top / bottom
 
 
-@dataclass(frozen=True)
-class Confusion:
+@dataclass(frozen=True, repr=False)
+class Confusion(Displayed):
     """A confusion matrix. Its properties are the measures that docs/evaluation.md defines.
 
     Parameters
@@ -156,31 +160,62 @@ class Confusion:
     def measures(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in MEASURES}
 
+    def _records(self) -> Any:
+        return [vars(self) | self.measures()]
 
-def compare_tests(first: Confusion, second: Confusion) -> str:
+
+def compare_tests(
+    first: Confusion, second: Confusion, confidence: float | None = defaults.CONFIDENCE
+) -> str:
     """Say what the first test is, against the second, by their likelihood ratios (Biggerstaff).
+
+    The two are taken for independent samples. On one test set, `compare_classifiers` sees more.
 
     Parameters
     ----------
     first, second : Confusion
         Each classifier's counts.
+    confidence : float or None
+        How sure a difference must be. None takes the ratios at face value, as the talk does.
 
     Returns
     -------
     str
-        Better or worse overall, better at confirming one class, equal, or undefined.
+        Better or worse, overall or at confirming one class; equal; no clear difference; undefined.
 
     Examples
     --------
     >>> compare_tests(Confusion(200, 300, 100, 400), Confusion(400, 100, 300, 200))
     'better at confirming positives'
+    >>> compare_tests(Confusion(2, 3, 1, 4), Confusion(4, 1, 3, 2))
+    'no clear difference'
     """
     ratios = (first.lr_positive, second.lr_positive, first.lr_negative, second.lr_negative)
     if any(map(math.isnan, ratios)):
         return "undefined"
     on_positives = (ratios[0] > ratios[1]) - (ratios[0] < ratios[1])
     on_negatives = (ratios[2] < ratios[3]) - (ratios[2] > ratios[3])
+    if on_positives == on_negatives == 0:
+        return "equal"
+    if confidence is not None:
+        z = critical_z(1 - (1 - confidence) / 2)  # two tests share the risk
+        on_positives *= _ratios_differ(*((m.tp, m.fn, m.fp, m.tn) for m in (first, second)), z=z)
+        on_negatives *= _ratios_differ(*((m.fn, m.tp, m.tn, m.fp) for m in (first, second)), z=z)
+        if on_positives * on_negatives == 0:
+            lead, side = on_positives + on_negatives, "positives" if on_positives else "negatives"
+            return (
+                f"{'better' if lead > 0 else 'worse'} at confirming {side}"
+                if lead
+                else "no clear difference"
+            )
     if on_positives * on_negatives < 0:
         return f"better at confirming {'positives' if on_positives > 0 else 'negatives'}"
-    lead = on_positives + on_negatives
-    return "equal" if lead == 0 else "better overall" if lead > 0 else "worse overall"
+    return "better overall" if on_positives + on_negatives > 0 else "worse overall"
+
+
+def _ratios_differ(*tables: tuple[float, ...], z: float) -> bool:
+    """A z test on the logarithms of (a / (a + b)) / (c / (c + d)), with 0.5 added to each count."""
+    a, b, c, d = np.array(tables).T + 0.5
+    logarithms = np.log(a / (a + b) * (c + d) / c)
+    variances = 1 / a - 1 / (a + b) + 1 / c - 1 / (c + d)
+    return bool(np.ptp(logarithms) > z * np.sqrt(variances.sum()))

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,12 +16,13 @@ from falldown.arrays import (
     as_complete_column,
     require_same_length,
 )
+from falldown.display import Displayed
 from falldown.evaluation.tango import holds_zero
 from falldown.labels import Labels
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
+@dataclass(frozen=True, eq=False, repr=False)
+class Curve(Displayed):
     """A ROC curve: the origin, then one point for each distinct score, from the highest down.
 
     Attributes
@@ -69,6 +71,16 @@ class Curve:
     def fn(self) -> Integers:
         return self.positives - self.tp
 
+    @cached_property
+    def precision(self) -> Floats:
+        """At each point. With `tpr`, which is recall, it makes the precision-recall curve."""
+        return np.append(np.nan, self.tp[1:] / (self.tp + self.fp)[1:])
+
+    @property
+    def average_precision(self) -> float:
+        """The mean, over the positives, of the precision at the threshold that first finds each."""
+        return float(np.diff(self.tpr) @ self.precision[1:])
+
     @property
     def break_even_recall(self) -> float:
         """The recall where as many rows are predicted positive as are, and so equals precision."""
@@ -83,9 +95,20 @@ class Curve:
         widths, heights = self.fp[right] - self.fp[left], self.tp[right] + self.tp[left]
         return float(widths @ heights) / (2 * self.positives * self.negatives or math.nan)
 
+    def _headline(self) -> dict[str, Any]:
+        return {"points": self.tp.size, "positives": self.positives, "negatives": self.negatives}
 
-@dataclass(frozen=True, eq=False)
-class ConfidentRoc:
+    def _records(self) -> Any:
+        return {
+            "threshold": self.thresholds,
+            "fpr": self.fpr,
+            "tpr": self.tpr,
+            "precision": self.precision,
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ConfidentRoc(Displayed):
     """A ROC curve with the talk's measures. What is undefined is NaN.
 
     Attributes
@@ -194,20 +217,22 @@ def confident_area(curve: Curve, confident: Integers) -> float:
     return curve.area(left, left + 1)
 
 
-def error_differences(curve: Curve, points: Integers) -> Floats:
-    """(b - c) / n: false negatives less false positives, as a share of all rows."""
-    return (curve.fn[points] - curve.fp[points]) / (curve.positives + curve.negatives)
+def average_difference(curve: Curve, confident: Integers, *, absolute: bool = False) -> float:
+    """AveD: the mean of (b - c) / n at the confident points."""
+    differences = curve.fn[confident] - curve.fp[confident]
+    return _mean(np.abs(differences) if absolute else differences) / (
+        curve.positives + curve.negatives
+    )
 
 
 def confident_part(curve: Curve, positive: str, confidence: float) -> ConfidentRoc:
     """Steps 2 to 4 of slide 38."""
     confident = confident_points(curve, confidence)
-    differences = error_differences(curve, confident)
     return ConfidentRoc(
         auc=curve.auc,
         cauc=confident_area(curve, confident),
-        aved=_mean(differences),
-        absolute_aved=_mean(np.abs(differences)),
+        aved=average_difference(curve, confident),
+        absolute_aved=average_difference(curve, confident, absolute=True),
         confident_tpr=_mean(curve.tp[confident] / max(curve.positives, 1)),
         confident_points=confident.size,
         curve=curve,
@@ -216,5 +241,5 @@ def confident_part(curve: Curve, positive: str, confidence: float) -> ConfidentR
     )
 
 
-def _mean(values: Floats) -> float:
+def _mean(values: np.ndarray) -> float:
     return float(values.mean()) if values.size else math.nan

@@ -1,27 +1,53 @@
-"""Everything that the talk measures, for one column of scores."""
+"""Everything that the talk measures, for one classifier, with intervals."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from numpy.typing import ArrayLike
+import numpy as np
 
-from falldown import defaults
+from falldown.arrays import Booleans, Floats
+from falldown.display import Displayed
+from falldown.evaluation.bootstrap import Bootstrap
 from falldown.evaluation.confusion import Confusion
-from falldown.evaluation.roc import ConfidentRoc, Curve, confident_part, labelled_scores
+from falldown.evaluation.delong import Placements
+from falldown.evaluation.roc import ConfidentRoc, Curve, confident_part
 from falldown.evaluation.tango import Interval, tango_interval
-from falldown.labels import Labels, choose_cutoff
+
+HEADLINE = ("auc", "average_precision", "accuracy", "f_score", "youden")
 
 
-@dataclass(frozen=True, eq=False)
-class Evaluation:
+class Measured(Displayed):
+    """Shows the `row` and the `intervals` of one class against another, or of many classes."""
+
+    def row(self, prevalence: float | None = None) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def intervals(self, prevalence: float | None = None) -> dict[str, Interval]:
+        raise NotImplementedError
+
+    def _headline(self) -> dict[str, Any]:
+        return {name: value for name, value in self.row().items() if name in HEADLINE}
+
+    def _records(self) -> Any:
+        values, intervals = self.row(), self.intervals()
+        return [
+            {"measure": n, "value": values[n], **vars(intervals[n])}
+            for n in values
+            if n in intervals
+        ]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(Measured):
     """The whole curve, and the confusion matrix at one cut-off with its Tango interval.
 
     Attributes
     ----------
     roc
-        A `ConfidentRoc`.
+        A `ConfidentRoc`. Its `curve` also has the precision at each point.
     cutoff
-        The score from which a row is predicted positive.
+        The score from which a row is predicted positive. NaN for one of many classes.
     confusion
         The `Confusion` at that cut-off.
     tango
@@ -29,6 +55,7 @@ class Evaluation:
 
     Examples
     --------
+    >>> from falldown import evaluate
     >>> evaluate([0, 1], [0.2, 0.9]).confusion.accuracy
     1.0
     """
@@ -37,6 +64,26 @@ class Evaluation:
     cutoff: float
     confusion: Confusion
     tango: Interval
+    is_positive: Booleans
+    scores: Floats
+    predicted: Booleans
+    confidence: float
+
+    @classmethod
+    def of(
+        cls,
+        is_positive: Booleans,
+        scores: Floats,
+        predicted: Booleans,
+        *,
+        positive: str,
+        cutoff: float,
+        confidence: float,
+    ) -> "Evaluation":
+        roc = confident_part(Curve.of(is_positive, scores), positive, confidence)
+        matrix = Confusion.of(is_positive, predicted)
+        tango = tango_interval(matrix.fn, matrix.fp, scores.size, confidence)
+        return cls(roc, cutoff, matrix, tango, is_positive, scores, predicted, confidence)
 
     def row(self, prevalence: float | None = None) -> dict[str, Any]:
         """The numbers by name.
@@ -52,6 +99,7 @@ class Evaluation:
 
         Examples
         --------
+        >>> from falldown import evaluate
         >>> evaluate([0, 1], [0.2, 0.9]).row()["auc"]
         1.0
         """
@@ -72,43 +120,71 @@ class Evaluation:
             row["prevalence"] = prevalence
             row["ppv"] = matrix.positive_predictive_value(prevalence)
             row["npv"] = matrix.negative_predictive_value(prevalence)
-        return row
+        return row | {
+            name: getattr(roc.curve, name) for name in ("average_precision", "break_even_recall")
+        }
 
+    def intervals(self, prevalence: float | None = None) -> dict[str, Interval]:
+        """An interval on each measure. docs/evaluation.md names the methods.
 
-def evaluate(
-    labels: ArrayLike | Labels,
-    scores: ArrayLike,
-    *,
-    positive: object = None,
-    cutoff: float | None = None,
-    confidence: float = defaults.CONFIDENCE,
-) -> Evaluation:
-    """Evaluate scores against labels. A score of at least `cutoff` predicts the positive class.
+        Parameters
+        ----------
+        prevalence : float, optional
+            As for `row`.
 
-    Parameters
-    ----------
-    labels, scores : array-like
-        The true class and the score of each row.
-    positive : optional
-        The class that high scores mean. By default 1, true or yes, or else the rarer class.
-    cutoff : float, optional
-        By default 0.5 for probabilities.
-    confidence : float
-        The level of the interval.
+        Returns
+        -------
+        dict of Interval
 
-    Returns
-    -------
-    Evaluation
+        Examples
+        --------
+        >>> from falldown import evaluate
+        >>> round(evaluate([0] * 95 + [1] * 5, range(100)).intervals()["sensitivity"].low, 2)
+        0.48
+        """
+        from falldown.evaluation import intervals  # imports SciPy
 
-    Examples
-    --------
-    >>> result = evaluate(["ok", "ill", "ok"], [0.2, 0.9, 0.6])
-    >>> result.roc.positive, result.roc.auc, result.confusion.specificity
-    ('ill', 1.0, 0.5)
-    """
-    is_positive, column, name = labelled_scores(labels, scores, positive)
-    roc = confident_part(Curve.of(is_positive, column), name, confidence)
-    cutoff = choose_cutoff(cutoff, column, roc.curve.positives)
-    matrix = Confusion.of(is_positive, column >= cutoff)
-    tango = tango_interval(matrix.fn, matrix.fp, column.size, confidence)
-    return Evaluation(roc, cutoff, matrix, tango)
+        return self._curve_intervals | intervals.of_confusion(
+            self.confusion, self.confidence, prevalence
+        )
+
+    @property
+    def has_both_classes(self) -> bool:
+        return min(self.roc.curve.positives, self.roc.curve.negatives) > 0
+
+    @cached_property
+    def placements(self) -> Placements:
+        return Placements.of(self.is_positive, self.scores)
+
+    def resampled(self, bootstrap: Bootstrap) -> dict[str, Floats]:
+        """The measures in each resample."""
+        of_curve = bootstrap.of_curve(
+            self.is_positive, self.scores, self.roc.curve, self.confidence
+        )
+        return of_curve | bootstrap.of_confusion(self.is_positive, self.predicted)
+
+    @cached_property
+    def _curve_intervals(self) -> dict[str, Interval]:
+        from falldown.evaluation.intervals import UNDEFINED, of_auc, proportion
+
+        values, curve, level = self.row(), self.roc.curve, self.confidence
+        shares = ("average_precision", "break_even_recall", "confident_tpr")
+        if not self.has_both_classes:
+            return dict.fromkeys(("auc", *shares, "cauc", "aved"), UNDEFINED)
+        found = {
+            "auc": of_auc(
+                values["auc"], self.placements.variance, curve.positives, curve.negatives, level
+            )
+        }
+        # Each of these is a mean over the positives, of numbers between 0 and 1.
+        found |= {
+            n: proportion(values[n] * curve.positives, curve.positives, level) for n in shares
+        }
+        bootstrap = Bootstrap.of(self.is_positive.astype(int), [self.scores])
+        draws = bootstrap.of_curve(self.is_positive, self.scores, curve, level)
+        for name, least in (("cauc", 0), ("aved", -1)):
+            margin = bootstrap.margin(draws[name], level)
+            found[name] = Interval(
+                float(np.maximum(least, values[name] - margin)), values[name] + margin
+            )
+        return found

@@ -1,6 +1,7 @@
 """Checking an alarm: label a small sample of the batch, stratified by score."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,7 @@ from falldown.arrays import (
     require_fraction,
     require_same_length,
 )
+from falldown.display import Displayed
 from falldown.errors import InputError, listed
 from falldown.labels import Labels, choose_cutoff
 
@@ -24,8 +26,8 @@ LABELS_A_STRATUM = 25
 LEAST_DOUBT = 0.1
 
 
-@dataclass(frozen=True)
-class AuditResult:
+@dataclass(frozen=True, repr=False)
+class AuditResult(Displayed):
     """The whole batch's accuracy, as the labelled sample shows it.
 
     Attributes
@@ -51,8 +53,8 @@ class AuditResult:
     cutoff: float
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
+@dataclass(frozen=True, eq=False, repr=False)
+class Sample(Displayed):
     """The rows to label. Every array has one entry for each of them.
 
     Attributes
@@ -117,6 +119,12 @@ class Sample:
         right = classes.rows_of(name) == (self.scores >= self.cutoff)
         accuracy, low, high = stratified_interval(right, self.strata, self.stratum_rows, confidence)
         return AuditResult(accuracy, low, high, self.rows.size, name, self.cutoff)
+
+    def _headline(self) -> dict[str, Any]:
+        return {"rows": self.rows.size, "cutoff": self.cutoff}
+
+    def _records(self) -> Any:
+        return {"row": self.rows, "score": self.scores, "stratum": self.strata}
 
 
 def draw_sample(

@@ -1,7 +1,7 @@
 """The result of judging a batch."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from falldown.monitoring.comparison import Comparison
 
@@ -10,7 +10,7 @@ Evidence = Literal["scores", "recent labels", "labels"]
 SEVERITY = {"stable": 0, "shifted": 1, "alarm": 2}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Check(Comparison):
     """A `Comparison` with its verdict. With several columns, it describes the gravest one.
 
@@ -76,3 +76,10 @@ class Check(Comparison):
     youden_high: float | None = None
     max_loss: float | None = None
     min_error: float | None = None
+
+    def _headline(self) -> dict[str, Any]:
+        return {
+            name: getattr(self, name)
+            for name in ("verdict", "evidence", "accuracy", "f_score", "ks_d", "reason")
+            if getattr(self, name) is not None
+        }

@@ -2,19 +2,21 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from falldown.arrays import as_column
+from falldown.display import Displayed
 from falldown.errors import InputError
 from falldown.monitoring import kolmogorov
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.rank_tests import Standing, largest_gap, wilcoxon_u, wilcoxon_z
 
 
-@dataclass(frozen=True)
-class Comparison:
+@dataclass(frozen=True, repr=False)
+class Comparison(Displayed):
     """How a batch's scores differ from the reference's. `compare` returns it.
 
     Attributes
@@ -53,6 +55,9 @@ class Comparison:
     gap_at: float
     reference_share: float
     batch_share: float
+
+    def _headline(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("ks_d", "ks_sas", "ks_p", "wilcoxon_p")}
 
 
 def compare(reference_scores: ArrayLike, batch_scores: ArrayLike) -> Comparison:

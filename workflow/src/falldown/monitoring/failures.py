@@ -49,7 +49,8 @@ def _of_classes(known: Known, before: Floats, now: Floats, level: float) -> Iter
         change = f"{100 * now[k] / m:.3g}% of rows, against {100 * before[k] / n:.3g}%"
         if vanished[k] and rise_p(now[k], m, before[k], n) <= level:
             yield Failure(
-                f"no {k}", f"{known.class_names[k]} is hardly predicted any more ({change})"
+                f"{'few' if now[k] else 'none'} {k}",
+                f"{known.class_names[k]} is hardly predicted any more ({change})",
             )
         if flooded[k] and rise_p(before[k], n, now[k], m) <= level:
             yield Failure(f"flood {k}", f"a flood of {known.class_names[k]} ({change})")

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from falldown import defaults
 from falldown.arrays import Booleans, Floats, Integers
+from falldown.display import Displayed
 from falldown.monitoring.calibration import Calibration, Cells
 from falldown.monitoring.measures import Totals
 from falldown.monitoring.order import Variation
@@ -24,8 +26,8 @@ class Baseline:
     variation: tuple[Variation, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
-class Known:
+@dataclass(frozen=True, eq=False, repr=False)
+class Known(Displayed):
     baselines: tuple[Baseline, ...]
     calibration: Calibration | None = None
     positive: str | None = None
@@ -119,3 +121,9 @@ class Known:
             return None
         negative = batch.columns[-1].count_below(self.cutoff)
         return np.array([negative, batch.columns[-1].size - negative], float)
+
+    def _headline(self) -> dict[str, Any]:
+        return {"rows": self.top.size, "classes": self.class_count, **self.measures}
+
+    def _records(self) -> Any:
+        return [self._headline()]

@@ -98,7 +98,7 @@ def stretches(rows: int) -> Iterator[tuple[float, list[slice]]]:
     while (length := rows // count) >= SMALLEST_BLOCK and count <= MOST_BLOCKS:
         yield largest, [slice(start, start + length) for start in range(0, count * length, length)]
         # A batch may be one whole night, while stretches of its length straddle the morning.
-        count, largest = 2 * count, 2 * length
+        count, largest = 2 * count, length
 
 
 def _binned(scores: Floats) -> Integers:

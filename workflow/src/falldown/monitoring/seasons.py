@@ -19,5 +19,7 @@ def seasonal_failures(known: Known, table: Floats) -> dict[str, float]:
                 for failure in failures(
                     known, stretch, known.top, stretch.columns[-1], LEVEL / len(parts)
                 ):
-                    found.setdefault(failure.key, min(largest, 2.0**62))
+                    # A stretch without a class also excuses a batch with few of it.
+                    for key in {failure.key, failure.key.replace("none", "few")}:
+                        found.setdefault(key, min(largest, 2.0**62))
     return found

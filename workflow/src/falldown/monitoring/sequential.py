@@ -12,7 +12,9 @@ from falldown.monitoring.findings import (
     CLEAR_FALL,
     FEWEST_ROWS,
     UNLIKELY,
+    Fall,
     Watch,
+    gravest_first,
     sampled_intervals,
     watches,
 )
@@ -57,6 +59,9 @@ def audit(
     waits = np.random.default_rng(seed).random(cell_of_row.size) / worth[cell_of_row]
     queue, sizes = waits.argsort(), rounds(min(most, cell_of_row.size))
     outcomes, watched = np.empty(0), list(watches(known, known.totals, rule))
+    # An alarm from the scores stands until the labels all but rule a fall out.
+    suspect = check.verdict == "alarm"
+    doubt = 1 - SURE_OF_FALL if suspect else UNLIKELY
     for size in sizes:
         asked = np.sort(queue[outcomes.size : size])
         outcomes = np.append(outcomes, cell_of_row[asked] * (cells.classes + 1) + ask(asked))
@@ -67,10 +72,13 @@ def audit(
         fallen = [
             watch for watch in watched if _has_fallen(watch, totals, draws, size == sizes[-1])
         ]
-        clear = all(watch.chance_of_clear_fall(draws) < UNLIKELY for watch in watched)
+        clear = all(watch.chance_of_clear_fall(draws) < doubt for watch in watched)
         if fallen or clear:
             break
-    fall = fallen[0].fall(totals, "measured") if fallen else None
+    likely = [w for w in watched if w.chance_of_clear_fall(draws) >= UNLIKELY] if suspect else []
+    fall = gravest_first(fallen, totals)[0].fall(totals, "measured") if fallen else None
+    if fall is None and likely:
+        fall = Fall(likely[0].measure, f"{check.reason}; the labels could not rule out a fall")
     reason = "the labels show no fall" + ("" if clear else ", but more labels could show one")
     # Alpha is shared among all the rounds, so the intervals hold wherever the audit stops.
     intervals = sampled_intervals(known, totals, draws, rule.alpha / len(sizes))

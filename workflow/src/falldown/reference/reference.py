@@ -25,7 +25,7 @@ from falldown.monitoring.verdict import judge
 from falldown.reference.classes import calibrate, true_classes
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Reference(Known):
     """What a classifier's scores look like when all is well, to check batches against.
 

@@ -93,7 +93,7 @@ def _t(rng: np.random.Generator, labels: Booleans, folds: int, confidence: float
         sums, counts = np.bincount(fold, scores * members), np.bincount(fold, members)
         means.append((sums.sum() - sums) / (counts.sum() - counts))
     right = (scores >= _best_cut(means[0], means[1], share)[fold]) == labels
-    interval = t_interval(np.bincount(fold, right) / np.bincount(fold), confidence)
+    interval = t_interval(np.bincount(fold, right) / np.bincount(fold), confidence, corrected=False)
     cut = _best_cut(scores[~labels].mean(), scores[labels].mean(), share)
     truth = 1 - sum(_error_shares(cut, share))
     return interval.low <= truth <= interval.high, interval.high - interval.low

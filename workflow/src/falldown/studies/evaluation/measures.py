@@ -95,6 +95,6 @@ def _likelihood_comparisons(measures: pd.DataFrame) -> pd.DataFrame:
         matrices = {r.classifier: Confusion(r.tp, r.fn, r.fp, r.tn) for r in run.itertuples()}
         for (first, a), (second, b) in combinations(matrices.items(), 2):
             leads = a.accuracy - b.accuracy, a.youden - b.youden
-            rows.append((name, number, first, second, *leads, compare_tests(a, b)))
+            rows.append((name, number, first, second, *leads, compare_tests(a, b, confidence=None)))
     keys = ["data_set", "seed", "classifier", "other"]
     return pd.DataFrame(rows, columns=[*keys, "accuracy_lead", "youden_lead", "by_likelihood"])

@@ -1,16 +1,14 @@
 """One classifier's measures on one data set, under each way of reading tied scores."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from falldown.arrays import Floats
-from falldown.evaluation.confusion import Confusion
 from falldown.evaluation.roc import Curve, confident_part
-from falldown.evaluation.summary import evaluate
-from falldown.evaluation.tango import holds_zero, tango_interval
+from falldown.evaluation.summary import Evaluation
+from falldown.evaluation.tango import holds_zero
 from falldown.studies.evaluation.cauc_formula import formula_for
 
 # Each way, and what it adds to the names of the columns that depend on it.
@@ -23,11 +21,13 @@ def measure(
 ) -> dict:
     """`run` has a label, a score and the model's own prediction for each row."""
     labels, scores = run.label.to_numpy(), run.score.to_numpy()
-    matrix = Confusion.of(labels, run.predicted.to_numpy())
-    result = replace(
-        evaluate(labels, scores, cutoff=run.cutoff.iloc[0], confidence=confidence),
-        confusion=matrix,
-        tango=tango_interval(matrix.fn, matrix.fp, labels.size, confidence),
+    result = Evaluation.of(
+        labels,
+        scores,
+        run.predicted.to_numpy(),
+        positive="1",
+        cutoff=run.cutoff.iloc[0],
+        confidence=confidence,
     )
     curve, untied = result.roc.curve, Curve.of(labels, ties_broken(scores, rng))
     row = result.row(prevalence)
@@ -42,7 +42,6 @@ def measure(
         np.flatnonzero(labels), rng.permutation(np.flatnonzero(~labels))[: labels.sum()]
     )
     return row | {
-        "break_even_recall": curve.break_even_recall,
         "cauc_by_formula": formula_for(untied, confidence),
         "lopsided": bool(c > b and not holds_zero(b, c, confidence)),
         "auc_balanced": Curve.of(labels[balanced], scores[balanced]).auc,

@@ -1,0 +1,156 @@
+"""Slide 6's steps: choose a measure by what matters, and check what it and its test assume."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from falldown import defaults
+from falldown.errors import InputError, listed
+from falldown.evaluation.many_classes import ManyClasses
+from falldown.evaluation.names import LOWER_IS_BETTER, MEASURE_NAMES
+from falldown.evaluation.pairs import Pair, Result
+from falldown.evaluation.summary import Evaluation
+
+IMBALANCED = 0.3  # the rarer class's share
+FEW_ROWS = 30
+
+
+def choose_measure(
+    results: Mapping[str, Result], named: str | None, important: str | None, *, cutoff_given: bool
+) -> tuple[str, str]:
+    """The measure, and why."""
+    if important not in (None, "both", "positive"):
+        raise InputError(f"what is important must be 'both' or 'positive', not {important!r}")
+    if named is not None:
+        if (measure := {"recall": "sensitivity"}.get(named, named)) not in defaults.RANKED_BY:
+            raise InputError(
+                f"the measure must be one of {listed(defaults.RANKED_BY)}, not {named!r}"
+            )
+        return measure, "You chose the measure."
+    first = next(iter(results.values()))
+    if isinstance(first, ManyClasses):
+        sizes = [one.roc.curve.positives for one in first.present]
+        if min(sizes, default=0) < max(sizes, default=0) * IMBALANCED / (1 - IMBALANCED):
+            return (
+                "f_score",
+                "The classes are imbalanced, so accuracy would hide the rare ones. The "
+                "mean F-score counts each alike.",
+            )
+        return "accuracy", "The classes are about equally common, so accuracy treats them fairly."
+    share = first.is_positive.mean()
+    imbalanced = min(share, 1 - share) < IMBALANCED
+    balance = f"{share:.1%} of the rows are positive"
+    hard = any(
+        np.isin(one.scores, (0, 1)).all() for one in results.values() if isinstance(one, Evaluation)
+    )
+    if not (cutoff_given or hard):
+        if important == "positive":
+            return (
+                "average_precision",
+                "No cut-off is fixed and the positives matter most, so we judge how "
+                "purely they lead the ranking.",
+            )
+        return (
+            "auc",
+            "No cut-off is fixed, so we judge the ranking. AUC does not depend on the "
+            f"classes' shares ({balance}).",
+        )
+    fixed = (
+        "The cut-off is fixed"
+        if cutoff_given
+        else "Some scores are only 0 or 1, which fixes the cut-off"
+    )
+    if important == "positive" or (important is None and share < IMBALANCED):
+        return (
+            "f_score",
+            f"{fixed}, and {balance}. The F-score weighs the missed positives and the "
+            "false ones, which accuracy would hide.",
+        )
+    if important == "both" or imbalanced:
+        return (
+            "youden",
+            f"{fixed}, and both classes matter. Youden's index gives each the same weight "
+            f"({balance}).",
+        )
+    return (
+        "accuracy",
+        f"{fixed} and the classes are about equally common, so accuracy treats them fairly.",
+    )
+
+
+def conclude(
+    values: Mapping[str, float], pairs: Sequence[Pair], measure: str, confidence: float
+) -> tuple[str, bool, str]:
+    """The best classifier, whether it beats every other beyond chance, and a sentence."""
+    sign, words = -1 if measure in LOWER_IS_BETTER else 1, MEASURE_NAMES[measure]
+    best = max(values, key=lambda name: np.nan_to_num(sign * values[name], nan=-np.inf))
+    if np.isnan(values[best]):
+        return best, False, f"The {words} is undefined on these rows."
+    if not pairs:
+        return best, False, f"The {words} of {best} is {values[best]:.4g}."
+    own = {
+        p.second if p.first == best else p.first: p
+        for p in pairs
+        if p.measure == measure and best in (p.first, p.second)
+    }
+    # Over folds, the mean of the differences may disagree with the pooled values.
+    ahead = {
+        name: sign * p.difference * (1 if p.first == best else -1) > 0 for name, p in own.items()
+    }
+    close = [
+        name for name, pair in own.items() if not (ahead[name] and pair.p_value <= 1 - confidence)
+    ]
+    rival = max(close or own, key=lambda name: np.nan_to_num(sign * values[name], nan=-np.inf))
+    p = own[rival].p_value
+    test = "the test is undefined" if np.isnan(p) else "p < 0.0001" if p < 1e-4 else f"p = {p:.2g}"
+    against = f"{values[best]:.4g} against {values[rival]:.4g} for {rival}; {test}"
+    if close:
+        return best, False, f"{best} leads by {words}, but that may be chance ({against})."
+    return best, True, f"{best} is best by {words}, beyond chance ({against})."
+
+
+def cautions(results: Mapping[str, Result], measure: str) -> Iterator[str]:
+    """What the data shows of the assumptions."""
+    first = next(iter(results.values()))
+    sides = first.present if isinstance(first, ManyClasses) else [first]
+    rarest = min(
+        (min(one.roc.curve.positives, one.roc.curve.negatives) for one in sides), default=0
+    )
+    if rarest < FEW_ROWS:
+        yield (
+            f"The rarest class has only {rarest} rows, so the tests between classifiers "
+            "are approximate."
+        )
+    two = {
+        name: one
+        for name, one in results.items()
+        if isinstance(one, Evaluation) and one.has_both_classes
+    }
+    for name, one in two.items():
+        matrix, share = one.confusion, one.is_positive.mean()
+        if one.roc.auc < 0.5:
+            yield (
+                f"The AUC of {name} is below 0.5. If its high scores mean the other "
+                "class, name that as positive."
+            )
+        elif min(matrix.tp + matrix.fp, matrix.tn + matrix.fn) == 0:
+            yield f"At its cut-off, {name} predicts one class for every row."
+        elif matrix.accuracy <= max(share, 1 - share) and measure == "accuracy":
+            yield f"{name} is no more accurate than always guessing the commoner class."
+        elif measure == "auc" and one.roc.auc > 0.9 and one.roc.curve.average_precision < 0.5:
+            yield (
+                f"The AUC of {name} is high, yet its average precision is low: positives "
+                "are rare, and AUC ignores that."
+            )
+    if measure == "auc" and len(two) > 1:
+        by_area = max(two, key=lambda name: two[name].roc.auc)
+        by_precision = max(two, key=lambda name: two[name].roc.curve.average_precision)
+        if two[by_precision].roc.curve.average_precision > two[by_area].roc.curve.average_precision:
+            yield (
+                f"Average precision prefers {by_precision}, so the curves cross, and the "
+                "best choice depends on the cut-off."
+            )
+    yield (
+        "The rows must be independent, and must not have served to train or tune. The "
+        "file cannot show that."
+    )

@@ -1,0 +1,32 @@
+"""The names of measures, for people to read."""
+
+MEASURE_NAMES = {
+    "auc": "AUC",
+    "average_precision": "average precision",
+    "break_even_recall": "break-even recall",
+    "cauc": "CAUC",
+    "aved": "AveD",
+    "confident_tpr": "confident TP rate",
+    "confident_points": "confident points",
+    "cutoff": "cut-off",
+    "tp": "true positives",
+    "fn": "false negatives",
+    "fp": "false positives",
+    "tn": "true negatives",
+    "tango_low": "Tango's interval, from",
+    "tango_high": "Tango's interval, to",
+    "accuracy": "accuracy",
+    "precision": "precision",
+    "sensitivity": "sensitivity (recall)",
+    "specificity": "specificity",
+    "fp_rate": "FP rate",
+    "f_score": "F-score",
+    "lr_positive": "likelihood ratio +",
+    "lr_negative": "likelihood ratio -",
+    "youden": "Youden's index",
+    "discriminant_power": "discriminant power",
+    "prevalence": "prevalence",
+    "ppv": "predictive value +",
+    "npv": "predictive value -",
+}
+LOWER_IS_BETTER = ("lr_negative", "fp_rate", "aved")

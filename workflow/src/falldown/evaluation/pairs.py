@@ -1,0 +1,156 @@
+"""The difference between two classifiers in one measure, by the test that fits it."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from falldown import defaults
+from falldown.arrays import Booleans, Floats
+from falldown.display import Displayed
+from falldown.evaluation.bootstrap import Bootstrap
+from falldown.evaluation.delong import Placements
+from falldown.evaluation.folds import t_interval, t_test_p
+from falldown.evaluation.many_classes import ManyClasses
+from falldown.evaluation.summary import Evaluation
+from falldown.evaluation.tango import critical_z, tango_interval
+
+COMPARED = (*defaults.RANKED_BY, "cauc")
+Result = Evaluation | ManyClasses
+Test = tuple[float, float, float, str]  # the interval's ends, the p-value and the method
+
+
+@dataclass(frozen=True, repr=False)
+class Pair(Displayed):
+    """Two classifiers, and how they differ in one measure.
+
+    Attributes
+    ----------
+    first, second, measure
+        Their names, and the measure's.
+    difference, low, high
+        The first less the second, and its interval. That is for this pair alone.
+    p_value
+        With Holm's correction for all the pairs that are compared in this measure.
+    unadjusted_p
+        Without it.
+    method
+        The test.
+
+    Examples
+    --------
+    >>> from falldown import compare_classifiers
+    >>> scores = {"a": [1, 2, 3, 4], "b": [1, 3, 2, 4]}
+    >>> compare_classifiers([0, 0, 1, 1], scores).pairs[0].difference
+    0.25
+    """
+
+    first: str
+    second: str
+    measure: str
+    difference: float
+    low: float
+    high: float
+    p_value: float
+    unadjusted_p: float
+    method: str
+
+    @classmethod
+    def of(cls, first: str, second: str, measure: str, difference: float, test: Test) -> "Pair":
+        low, high, p, method = test
+        return cls(first, second, measure, float(difference), float(low), float(high), p, p, method)
+
+
+def with_holm(pairs: Sequence[Pair]) -> list[Pair]:
+    """Multiply the least of k p-values by k, the next by k - 1, and so on, keeping their order."""
+    raw = np.array([pair.unadjusted_p for pair in pairs])
+    order = raw.argsort()[: np.count_nonzero(~np.isnan(raw))]
+    raw[order] = np.maximum.accumulate(raw[order] * np.arange(order.size, 0, -1)).clip(max=1)
+    return [replace(pair, p_value=float(p)) for pair, p in zip(pairs, raw, strict=True)]
+
+
+def on_one_test_set(results: Mapping[str, Result], confidence: float) -> Iterator[Pair]:
+    if len(results) < 2:
+        return
+    any_result = next(iter(results.values()))
+    if isinstance(any_result, ManyClasses):
+        columns = [one.scores for name in sorted(results) for one in results[name].present]  # type: ignore[union-attr]
+        bootstrap = Bootstrap.of(any_result.classes, columns)
+    else:
+        columns = [results[name].scores for name in sorted(results)]  # type: ignore[union-attr]
+        bootstrap = Bootstrap.of(any_result.is_positive.astype(int), columns)
+    values = {name: result.row() for name, result in results.items()}
+    draws = {name: result.resampled(bootstrap) for name, result in results.items()}
+    for measure in COMPARED:
+        pairs = []
+        for a, b in combinations(results, 2):
+            difference = values[a][measure] - values[b][measure]
+            test = _exact_test(results[a], results[b], measure, confidence)
+            test = test or _by_bootstrap(
+                difference, draws[a][measure] - draws[b][measure], bootstrap, confidence
+            )
+            pairs.append(Pair.of(a, b, measure, difference, test))
+        yield from with_holm(pairs)
+
+
+def _exact_test(first: Result, second: Result, measure: str, confidence: float) -> Test | None:
+    """Those that need no resampling."""
+    if isinstance(first, ManyClasses) and isinstance(second, ManyClasses):
+        return tango_test(first.right, second.right, confidence) if measure == "accuracy" else None
+    assert isinstance(first, Evaluation) and isinstance(second, Evaluation)
+    if measure == "auc":
+        return delong_test(first.placements - second.placements, confidence)
+    truth = first.is_positive
+    rows = {"accuracy": slice(None), "sensitivity": truth, "specificity": ~truth}
+    if measure not in rows:
+        return None
+    a, b = ((one.predicted == truth)[rows[measure]] for one in (first, second))
+    return tango_test(a, b, confidence)
+
+
+def delong_test(difference: Placements, confidence: float) -> Test:
+    error = math.sqrt(difference.variance)
+    margin = critical_z(confidence) * error
+    return (
+        difference.auc - margin,
+        difference.auc + margin,
+        t_test_p(difference.auc, error, np.inf),
+        "DeLong",
+    )
+
+
+def tango_test(first_right: Booleans, second_right: Booleans, confidence: float) -> Test:
+    """Tango's interval in its original use: b rows only the first gets right, c only the second."""
+    b, c = int((first_right & ~second_right).sum()), int((second_right & ~first_right).sum())
+    interval = tango_interval(b, c, first_right.size, confidence)
+    return interval.low, interval.high, t_test_p(b - c, math.sqrt(b + c), np.inf), "Tango"
+
+
+def _by_bootstrap(
+    difference: float, draws: Floats, bootstrap: Bootstrap, confidence: float
+) -> Test:
+    if not math.isfinite(difference):
+        return math.nan, math.nan, math.nan, "paired bootstrap"
+    margin = bootstrap.margin(draws, confidence)
+    p = t_test_p(difference, bootstrap.error(draws), max(bootstrap.rarest - 1, 1))
+    return difference - margin, difference + margin, p, "paired bootstrap"
+
+
+def over_folds(
+    values: Mapping[str, Sequence[Mapping[str, float]]], folds: int, confidence: float
+) -> Iterator[Pair]:
+    """`values` has each classifier's measures in each fold. A measure must be defined in all."""
+    for measure in COMPARED:
+        pairs = []
+        for a, b in combinations(values, 2):
+            differences = [
+                x[measure] - y[measure] for x, y in zip(values[a], values[b], strict=True)
+            ]
+            mean, test = math.nan, (math.nan, math.nan, math.nan, "Nadeau and Bengio")
+            if np.isfinite(differences).all():
+                found = t_interval(differences, confidence, folds=folds)
+                mean, test = found.mean, (found.low, found.high, found.p_value, test[-1])
+            pairs.append(Pair.of(a, b, measure, mean, test))
+        yield from with_holm(pairs)
