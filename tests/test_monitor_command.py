@@ -15,7 +15,7 @@ from conftest import DATA
 from falldown import InputError, Reference
 from falldown.cli.streams import width
 from falldown.io.tables import batches, delimited
-from falldown.plots.history import history
+from falldown.plots import history
 
 
 def rows(rng, size, **more):

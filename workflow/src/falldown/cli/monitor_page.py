@@ -13,8 +13,9 @@ from falldown.io.tables.batches import periods_between
 from falldown.monitoring.comparison import compare_profiles
 from falldown.monitoring.precision import at_common_precision
 from falldown.monitoring.summary import Summary
+from falldown.plots.axes import short_label
 from falldown.plots.distributions import draw_gap
-from falldown.plots.history import history, short_label, telling_measure
+from falldown.plots.over_time import history, telling_measure
 from falldown.plots.style import Plot, new_plot
 from falldown.reference.reference import Reference
 

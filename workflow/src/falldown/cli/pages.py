@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from falldown.cli.page_writer import Rows, write_page
 from falldown.evaluation.summary import Evaluation
 from falldown.io.files import FilePath
-from falldown.plots.history import short_label
+from falldown.plots.axes import short_label
 from falldown.plots.roc_curves import draw_roc
 from falldown.plots.style import BELOW, line_styles, new_plot
 

@@ -3,33 +3,7 @@
 import math
 from numbers import Integral
 
-MEASURE_NAMES = {
-    "auc": "AUC",
-    "cauc": "CAUC",
-    "aved": "AveD",
-    "confident_tpr": "confident TP rate",
-    "confident_points": "confident points",
-    "cutoff": "cut-off",
-    "tp": "true positives",
-    "fn": "false negatives",
-    "fp": "false positives",
-    "tn": "true negatives",
-    "tango_low": "Tango's interval, from",
-    "tango_high": "Tango's interval, to",
-    "accuracy": "accuracy",
-    "precision": "precision",
-    "sensitivity": "sensitivity (recall)",
-    "specificity": "specificity",
-    "fp_rate": "FP rate",
-    "f_score": "F-score",
-    "lr_positive": "likelihood ratio +",
-    "lr_negative": "likelihood ratio -",
-    "youden": "Youden's index",
-    "discriminant_power": "discriminant power",
-    "prevalence": "prevalence",
-    "ppv": "predictive value +",
-    "npv": "predictive value -",
-}
+from falldown.evaluation.names import MEASURE_NAMES as MEASURE_NAMES
 
 
 def number(value: float | None, digits: int = 4) -> str:
@@ -48,3 +22,11 @@ def number(value: float | None, digits: int = 4) -> str:
 
 def percent(value: float | None, decimals: int = 1) -> str:
     return number(value) if value is None or math.isnan(value) else f"{value:.{decimals}%}"
+
+
+def chance(p_value: float) -> str:
+    """
+    >>> chance(0.0312), chance(1e-30)
+    ('0.031', '< 0.0001')
+    """
+    return "< 0.0001" if p_value < 1e-4 else number(p_value, 2)

@@ -11,7 +11,8 @@ MOST_POINTS = 300
 
 def draw_roc(panel: Any, fpr: Floats, tpr: Floats, confident: Booleans, style: dict) -> Any:
     """Returns the bold part's line, for a legend."""
-    panel.plot(*_evenly(fpr, tpr, MOST_POINTS), color=style["color"], linewidth=0.7, alpha=0.8)
+    thin = {"color": style["color"], "linestyle": style.get("linestyle", "-")}
+    panel.plot(*_evenly(fpr, tpr, MOST_POINTS), linewidth=0.7, alpha=0.8, **thin)
     bold = _evenly(fpr[confident], tpr[confident], MOST_POINTS // 10)
     return panel.plot(
         *bold, linewidth=3, markersize=3.5, markevery=max(1, bold[0].size - 1), **style

@@ -18,25 +18,23 @@ MARKERS = "os^DvPX*"  # one more than the colours, so that no pair comes again s
 BELOW: Any = "outside lower center"
 WIDTH = 7.2  # inches: the width of a page's text
 
-matplotlib.rcParams.update(
-    {
-        "axes.spines.right": False,
-        "axes.spines.top": False,
-        "axes.titlelocation": "left",
-        "axes.titlesize": 9,
-        "figure.labelsize": 9,
-        "figure.titlesize": 8,
-        "font.size": 8.5,
-        "legend.frameon": False,
-        "lines.linewidth": 1.3,
-        "lines.markersize": 4.5,
-        "pdf.fonttype": 42,
-        "savefig.dpi": 300,
-        "svg.fonttype": "none",  # the browser sets the text, in any script
-        "svg.hashsalt": "falldown",
-        "text.parse_math": False,  # a $ in a user's name is a dollar sign
-    }
-)
+SETTINGS: Any = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 9,
+    "figure.labelsize": 9,
+    "figure.titlesize": 8,
+    "font.size": 8.5,
+    "legend.frameon": False,
+    "lines.linewidth": 1.3,
+    "lines.markersize": 4.5,
+    "pdf.fonttype": 42,
+    "savefig.dpi": 300,
+    "svg.fonttype": "none",  # the browser sets the text, in any script
+    "svg.hashsalt": "falldown",
+    "text.parse_math": False,  # a $ in a user's name is a dollar sign
+}
 
 
 class Plot(Figure):
@@ -70,7 +68,12 @@ class Plot(Figure):
 def new_plot(
     height: float, rows: int = 1, columns: int = 1, *, note: str = "", **options: Any
 ) -> tuple[Plot, Any]:
-    """A figure and its panels, as a flat array. The note says what was fitted or substituted."""
+    """A figure and its panels, as a flat array. The note says what was fitted or substituted.
+
+    This sets the style of the whole process, because Matplotlib reads it until a figure is saved.
+    So it is for studies and pages, and the public plots never call it.
+    """
+    matplotlib.rcParams.update(SETTINGS)
     figure = Plot(figsize=(WIDTH, height), layout="constrained")
     if note:
         figure.suptitle(note, x=0.99, ha="right", color=GREY, style="italic")

@@ -6,16 +6,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from falldown import defaults
-from falldown.errors import InputError, listed, printable
+from falldown.errors import InputError, listed
 from falldown.monitoring.verdict import Check
+from falldown.plots.axes import PLAIN, new_axes, short_label
 from falldown.plots.formats import MEASURE_NAMES
-from falldown.plots.style import BLUE, GREY, ORANGE, VERMILION, new_plot
+from falldown.plots.style import BELOW, BLUE, GREY, ORANGE, VERMILION, WIDTH
 
 MOST_MARKS = 400  # more would overlap, and swell a page
-LONGEST_LABEL = 40
 VERDICT_STYLES = {"stable": (BLUE, "o"), "shifted": (ORANGE, "s"), "alarm": (VERMILION, "^")}
 URGENCY = {"stable": 1, "shifted": 2, "error": 3, "alarm": 4}
 
@@ -48,7 +48,7 @@ def history(
     baseline : float, optional
         The reference's own value, which is drawn as a line.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. By default, in a new figure.
+        Where to draw. By default, in a new figure with a legend.
 
     Returns
     -------
@@ -69,8 +69,8 @@ def history(
     measure = measure or telling_measure(records)
     if measure not in (known := (*defaults.MEASURES, "ks_d")):
         raise InputError(f"no measure is named {measure!r}; there are {listed(known)}")
-    if ax is None:
-        _, [ax] = new_plot(3.2)
+    if is_new := ax is None:
+        ax = new_axes(WIDTH, 3.6)
 
     shown = _thinned(records, measure)
     _draw_range(ax, shown, measure)
@@ -78,6 +78,8 @@ def history(
         ax.axhline(baseline, color="black", linewidth=0.8, linestyle="--", label="reference")
     _draw_marks(ax, shown, measure)
     _label_axes(ax, names, measure)
+    if is_new:
+        ax.figure.legend(loc=BELOW, ncols=3)
     return ax
 
 
@@ -86,10 +88,6 @@ def telling_measure(records: Sequence[Record]) -> str:
     if fallen := Counter(record["measure"] for record in records if record.get("measure")):
         return str(fallen.most_common(1)[0][0])
     return "accuracy" if any(record.get("accuracy") is not None for record in records) else "ks_d"
-
-
-def short_label(name: str) -> str:
-    return printable(name if len(name) <= LONGEST_LABEL else "…" + name[1 - LONGEST_LABEL :])
 
 
 def _value(record: Record, field: str) -> float:
@@ -159,14 +157,11 @@ def _why_no_value(record: Record) -> tuple[str, str, str]:
 
 
 def _label_axes(ax: Any, names: Sequence[object], measure: str) -> None:
-    def name_at(place: float, _: object) -> str:
-        return short_label(str(names[int(place)])) if place in range(len(names)) else ""
-
-    ax.xaxis.set_major_locator(MaxNLocator(12, integer=True, min_n_ticks=1))
-    ax.xaxis.set_major_formatter(FuncFormatter(name_at))
+    ticks = MaxNLocator(12, integer=True, min_n_ticks=1).tick_values(-0.5, len(names) - 0.5)
+    places = [int(tick) for tick in ticks if tick in range(len(names))]
+    labels = [short_label(str(names[place])) for place in places]
+    ax.set_xticks(places, labels, rotation=30, ha="right", **PLAIN)
     ax.set_xlim(-0.5, len(names) - 0.5)
-    for label in ax.get_xticklabels():
-        label.set(rotation=30, ha="right")
     if measure == "ks_d":
         ax.set(ylabel="D", ylim=(0, None))
     else:
