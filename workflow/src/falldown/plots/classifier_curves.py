@@ -50,7 +50,7 @@ def roc(labels: Any, scores: Any = None, *, positive: object = None, ax: Any = N
         ax = new_axes(5, 4.5)
     ax.plot([0, 1], [0, 1], **GUESSING)
     lines = {}
-    for (name, one), style in zip(curves.items(), curve_styles(curves), strict=True):
+    for (name, one), style in zip(curves.items(), curve_styles(curves, _drawn(ax)), strict=True):
         style["label"] = _label(name, f"AUC {one.auc:.3f}")
         line = draw_roc(ax, one.curve.fpr, one.curve.tpr, one.is_confident, style)
         lines[line] = style["label"]
@@ -87,7 +87,7 @@ def precision_recall(
     if len(shares := {curve.precision[-1] for curve in curves.values()}) == 1:
         ax.axhline(shares.pop(), **GUESSING)
     lines = {}
-    for (name, curve), style in zip(curves.items(), curve_styles(curves), strict=True):
+    for (name, curve), style in zip(curves.items(), curve_styles(curves, _drawn(ax)), strict=True):
         style["label"] = _label(name, f"average precision {curve.average_precision:.3f}")
         ax.step(*_steps(curve), where="pre", color=style["color"], linestyle=style["linestyle"])
         [mark] = ax.plot(curve.break_even_recall, curve.break_even_recall, **style)
@@ -126,12 +126,18 @@ def named_curves(
     }
 
 
-def curve_styles(names: Iterable[str]) -> list[dict[str, Any]]:
-    """The first 28 names each get their own pair of a colour and a dash pattern."""
+def curve_styles(names: Iterable[str], taken: int = 0) -> list[dict[str, Any]]:
+    """The first 28 curves each get their own pair of a colour and a dash pattern."""
+    styles = line_styles([*range(taken), *names]).values()
     return [
         style | {"linestyle": DASHES[place // len(COLOURS) % len(DASHES)]}
-        for place, style in enumerate(line_styles(names).values())
-    ]
+        for place, style in enumerate(styles)
+    ][taken:]
+
+
+def _drawn(ax: Any) -> int:
+    """How many named curves the axes have already."""
+    return len(ax.get_legend().get_texts()) if ax.get_legend() else 0
 
 
 def _label(name: str, value: str) -> str:
@@ -140,7 +146,8 @@ def _label(name: str, value: str) -> str:
 
 def _extend_legend(ax: Any, lines: dict[Any, str], place: str) -> None:
     """The user may have drawn and named other lines before."""
-    earlier = dict(zip(*ax.get_legend_handles_labels(), strict=True))
+    handles, labels = ax.get_legend_handles_labels()
+    earlier = {line: text for line, text in zip(handles, labels, strict=True) if line not in lines}
     add_legend(ax, earlier | lines, loc=place, handlelength=3.5)
 
 
