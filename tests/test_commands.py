@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from falldown import Reference, confident_roc
+from falldown import Reference
 
 GRID = np.linspace(0, 1, 2000)
 
@@ -133,42 +133,6 @@ def test_pages_stay_small(cli, monitor, rng):
     cli("evaluate a.csv --label label --html evaluate.html --score", *(f"s{i}" for i in range(12)))
     for page in ("monitor.html", "evaluate.html"):
         assert 20_000 < Path(page).stat().st_size < 500_000
-
-
-def test_evaluate(cli, rng):
-    labels = np.where(rng.random(500) < 0.2, "Ill", "ok")
-    scores = rng.normal(labels == "Ill")
-    save("a.csv", state=labels, margin=scores, never=np.zeros(500))
-    margin, never = cli("evaluate a.csv --label state --score margin never --format json").json
-    expected = confident_roc(labels, scores)
-    assert (margin["positive"], margin["auc"], margin["cauc"]) == (
-        "Ill",
-        expected.auc,
-        expected.cauc,
-    )
-    assert margin["confident_thresholds"] == expected.confident_thresholds.tolist()
-    assert margin["fn"] == margin["fp"]  # margins are not cut at 0.5
-    assert (never["precision"], never["aved"], never["cutoff"]) == (None, None, 0.5)
-    table = cli("evaluate a.csv --label state --score never --positive ok --prevalence 0.1").out
-    assert all(
-        part in table for part in ("Positive class: 'ok'", "undefined", "predictive value -")
-    )
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("y,s\nill,1\nok,2\n", "among 'ill', 'ok'"),
-        ("y,s\n1,1\n,2\n", "line 3, column 'y': no label"),
-        ("y,s\n1,1\n0,\n", "line 3, column 's': the number is missing"),
-    ],
-)
-def test_an_error_leaves_no_output(cli, text, message):
-    Path("a.csv").write_text(text)
-    outcome = cli("evaluate a.csv --label y --score s --html page.html")
-    assert (outcome.status, outcome.out, list(Path().iterdir())) == (2, "", [Path("a.csv")])
-    assert outcome.err.startswith("falldown: a.csv: ")
-    assert message in outcome.err
 
 
 def test_an_input_is_never_overwritten(cli, monitor):

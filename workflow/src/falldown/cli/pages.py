@@ -1,37 +1,79 @@
-"""The page that `falldown evaluate` writes."""
+"""The pages that `falldown evaluate` and `falldown rank` write."""
 
 from collections.abc import Mapping, Sequence
 
-from falldown.cli.page_writer import Rows, write_page
-from falldown.evaluation.summary import Evaluation
+from falldown.cli.evaluation_tables import Table
+from falldown.cli.page_writer import write_page
+from falldown.evaluation.classifiers import ClassifierComparison
+from falldown.evaluation.names import MEASURE_NAMES
+from falldown.evaluation.ranking import Ranking
 from falldown.io.files import FilePath
-from falldown.plots.axes import short_label
-from falldown.plots.roc_curves import draw_roc
-from falldown.plots.style import BELOW, line_styles, new_plot
+from falldown.plots.axes import add_legend, short_label
+from falldown.plots.classifier_curves import named_curves, precision_recall, roc
+from falldown.plots.pair_differences import differences, drawn_pairs, height_for
+from falldown.plots.ranks import critical_difference
+from falldown.plots.style import BELOW, Plot, new_plot
 
-MOST_CURVES = 14  # keeps a page under 500 kB
+# What keeps a page under 500 kB. CSV and JSON have everything.
+MOST_CURVES = 14
+MOST_ROWS = 300
 
 
 def write_evaluation_page(
-    path: FilePath, results: Mapping[str, Evaluation], rows: Rows, notes: Sequence[str]
+    path: FilePath,
+    comparison: ClassifierComparison,
+    tables: Mapping[str, Table],
+    notes: Sequence[str],
 ) -> None:
-    figure, (left, right) = new_plot(3.8, 1, 2)
-    drawn = list(results)[:MOST_CURVES]
-    lines = []
-    for name, style in line_styles(drawn).items():
-        roc = results[name].roc
-        lines.append(draw_roc(left, roc.curve.fpr, roc.curve.tpr, roc.is_confident, style))
-        right.plot(abs(roc.aved), roc.cauc, markersize=8, clip_on=False, **style)
-    left.set(xlabel="false-positive rate", ylabel="true-positive rate")
-    right.set(xlabel="|AveD| (lower is better)", ylabel="CAUC (higher is better)")
-    right.update_datalim([(0, 0)])
-    right.autoscale_view()
-    right.locator_params(nbins=4)
-    # Passed by hand, since Matplotlib would drop a name that starts with an underscore.
-    figure.legend(lines, map(short_label, drawn), loc=BELOW, ncols=3)
+    figures = _differences(comparison) | _curves(comparison)
+    answer = {
+        "Answer": [comparison.summary],
+        "Why this measure": [comparison.why],
+        "Cautions": comparison.cautions,
+    }
+    parts = {"answer": answer, "tables": tables, "most_rows": MOST_ROWS}
+    write_page(path, "Evaluation", figures, [], notes, "evaluate.html", **parts)
+
+
+def write_ranking_page(
+    path: FilePath, ranking: Ranking, tables: Mapping[str, Table], notes: Sequence[str]
+) -> None:
+    figure, [panel] = new_plot(1.4 + 0.2 * len(ranking.mean_ranks))
+    critical_difference(ranking, ax=panel)
+    caption = "Mean ranks. A bar joins the classifiers that Nemenyi's test cannot tell apart."
+    parts = {"answer": {"Answer": [ranking.summary]}, "tables": tables, "most_rows": MOST_ROWS}
+    write_page(path, "Ranking", {caption: figure}, [], notes, "comparison.html", **parts)
+
+
+def _differences(comparison: ClassifierComparison) -> dict[str, Plot]:
+    if not comparison.pairs:
+        return {}
+    figure, [panel] = new_plot(height_for(drawn_pairs(comparison, comparison.measure)))
+    differences(comparison, ax=panel)
     caption = (
-        "ROC curves, bold where confident, and CAUC against AveD for those that have such a part."
+        f"Differences in {MEASURE_NAMES[comparison.measure]}, with their intervals. "
+        "A filled mark is beyond chance."
     )
-    if len(drawn) < len(results):
+    return {caption: figure}
+
+
+def _curves(comparison: ClassifierComparison) -> dict[str, Plot]:
+    results = comparison.evaluations
+    curves = named_curves(getattr(results[comparison.best], "by_class", results))
+    drawn = dict(list(curves.items())[:MOST_CURVES])
+    figure, (left, right) = new_plot(3.5 + 0.06 * len(drawn), 1, 2)
+    roc(drawn, ax=left)
+    precision_recall(drawn, ax=right)
+    # One legend below both panels hides no curve.
+    lines = right.get_legend().legend_handles
+    left.get_legend().remove()
+    right.get_legend().remove()
+    names = dict(zip(lines, map(short_label, drawn), strict=True))
+    add_legend(figure, names, loc=BELOW, ncols=3, handlelength=3.5)
+    caption = (
+        "Left: ROC curves, in bold where they are confident. Right: precision against recall, "
+        "with a mark at the break-even recall. A faint straight line is what guessing gives."
+    )
+    if len(drawn) < len(curves):
         caption += f" The first {MOST_CURVES} columns are drawn."
-    write_page(path, "Evaluation", {caption: figure}, rows, notes)
+    return {caption: figure}

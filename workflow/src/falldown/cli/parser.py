@@ -2,11 +2,24 @@
 
 import argparse
 import codecs
+from typing import Any
 
 from falldown import __version__, defaults
 
 FILE_HELP = "CSV, TSV or Parquet, compressed or not; - is standard input"
 SAVED_SCORES_HELP = "the score column, or one for each class; a saved reference knows them"
+
+
+class Cutoffs(argparse.Action):
+    """Gathers values, but gives back the file in `--cutoff 0.3 FILE`. `const` is FILE's action."""
+
+    def __call__(self, parser: Any, options: Any, values: Any, option: Any = None) -> None:
+        try:
+            float(values[-1].rpartition("=")[2])
+        except ValueError:
+            if options.file is None and len(values) > 1:
+                options.file, self.const.required = values.pop(), False
+        options.cutoff = [*(options.cutoff or []), *values]
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -17,7 +30,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for declare in (_reference, _monitor, _sample, _audit, _evaluate, _reproduce):
+    for declare in (_reference, _monitor, _sample, _audit, _evaluate, _rank, _reproduce):
         summary = declare.__doc__
         name = declare.__name__.lstrip("_")
         declare(commands.add_parser(name, help=summary, description=summary, allow_abbrev=False))
@@ -91,16 +104,56 @@ def _audit(parser: argparse.ArgumentParser) -> None:
 
 
 def _evaluate(parser: argparse.ArgumentParser) -> None:
-    """AUC, CAUC, AveD and the diagnostic measures of labelled scores."""
+    """Say which classifier is best, by which measure, and whether beyond chance."""
     add = parser.add_argument
-    add("file", metavar="FILE", help=FILE_HELP)
+    file = add("file", metavar="FILE", help=FILE_HELP)
     add("--label", required=True, metavar="COLUMN", help="the true classes")
-    _scores(parser, "a column for each classifier")
-    add("--positive", metavar="VALUE", help="the positive class (1, true, yes, or the rarer)")
+    _scores(parser, "a column for each classifier, or for each class of one")
+    add(
+        "--classes",
+        action=argparse.BooleanOptionalAction,
+        help="the score columns are the classes of one classifier, or are not",
+    )
+    add("--positive", metavar="VALUE", help="the class that high scores mean")
+    add(
+        "--cutoff",
+        nargs="+",
+        action=Cutoffs,
+        const=file,
+        metavar="VALUE",
+        help="positive from this score up (0.5): one value, one for each score, or NAME=VALUE",
+    )
+    add(
+        "--measure",
+        choices=(*defaults.RANKED_BY, "recall"),
+        metavar="NAME",
+        help=f"what to judge by: {', '.join(defaults.RANKED_BY)} (chosen from the data)",
+    )
+    add(
+        "--important", choices=("both", "positive"), help="the classes that matter, for that choice"
+    )
     add("--prevalence", type=float, help="add the predictive values at this share of positives")
-    _cutoff(parser)
     _confidence(parser)
     _output(parser, page=True)
+    add("--pairs", action="store_true", help="print the pairs' differences in every measure")
+    folds = parser.add_argument_group("for scores from cross-validation").add_argument
+    folds("--fold", metavar="COLUMN", help="each row's fold")
+    folds("--repeat", metavar="COLUMN_OR_COUNT", help="each row's repeat, or how many there are")
+    groups = parser.add_argument_group("for groups or periods")
+    groups.add_argument("--by", metavar="COLUMN", help="also judge each of this column's values")
+    _period(groups)
+    _date_format(groups)
+
+
+def _rank(parser: argparse.ArgumentParser) -> None:
+    """Rank classifiers over data sets, from a table with a row for each data set."""
+    add = parser.add_argument
+    add("file", metavar="FILE", help=FILE_HELP)
+    _scores(parser, "a column for each classifier, with its value on each data set")
+    add("--lower-is-better", action="store_true", help="for a measure such as the error rate")
+    _confidence(parser)
+    _output(parser, page=True)
+    add("--pairs", action="store_true", help="in CSV or JSON, give the pairs and not the ranks")
 
 
 def _reproduce(parser: argparse.ArgumentParser) -> None:
@@ -118,6 +171,10 @@ def _splitting(parser: argparse._ActionsContainer) -> None:
     split = parser.add_mutually_exclusive_group().add_argument
     split("--batch-size", type=count, metavar="N", help="split into N rows each")
     split("--by", metavar="COLUMN", help="split by this column's values")
+    _period(parser)
+
+
+def _period(parser: argparse._ActionsContainer) -> None:
     add = parser.add_argument
     add("--period", choices=("day", "week", "month"), help="with --by: group its dates")
 
