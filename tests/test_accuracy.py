@@ -56,9 +56,9 @@ def test_with_labels_a_shift_that_costs_nothing_is_no_alarm(rng):
     assert "estimated accuracy fell" in reference.check(less_sure).reason
 
 
-def test_the_positive_class_is_the_one_that_scores_high(rng):
+def test_a_named_positive_class(rng):
     scores, labels = calibrated(rng, 2000, 3, 1)
-    reference = Reference.from_scores(scores, np.where(labels, "stays", "leaves"))
+    reference = Reference.from_scores(scores, np.where(labels, "stays", "leaves"), positive="stays")
     assert reference.positive == "stays"
     assert reference.calibration.accuracy == accuracy(scores, labels)
 
@@ -73,8 +73,9 @@ def test_several_classes(rng):
     check = Reference.from_scores(before, named, names=["p_a", "p_b", "p_c"]).check(now)
     assert check.accuracy == Reference.from_scores(before, labels).check(now).accuracy
     assert check.accuracy == pytest.approx(np.mean(now.argmax(axis=1) == truth), abs=0.025)
+    assert Reference.from_scores(before, named).check(now).accuracy == check.accuracy
     with pytest.raises(InputError, match="cannot match the labels"):
-        Reference.from_scores(before, named)
+        Reference.from_scores(before, named, names=["x", "y", "z"])
 
 
 @pytest.mark.parametrize("fault", ["none", "sure and wrong", "upside down", "rare errors"])
@@ -118,5 +119,5 @@ def test_columns_find_their_classes_by_name(rng):
         assert Reference.from_scores(both, classes, names=names).calibration.accuracy == expected
     assert Reference.from_scores(both, names=["a", "b"]).column_order(["p_b", "p_a"]) == [1, 0]
     for upside_down in (both, 1 - scores):
-        with pytest.raises(InputError, match="far below chance"):
+        with pytest.raises(InputError, match=r"far below chance|in another order"):
             Reference.from_scores(upside_down, labels)

@@ -204,3 +204,26 @@ def test_an_audit_finds_a_rare_class_that_is_no_longer_predicted(rng):
     dead = np.where(scores > 0.4, scores / 3, scores)
     checks = [reference.audit(dead, labels.take, seed=seed) for seed in range(20)]
     assert [check.verdict for check in checks] == ["alarm"] * 20
+
+
+@pytest.mark.parametrize(("draw", "rows"), [(two, 1), (two, 2), (two, 5), (rare, 100), (rare, 200)])
+def test_tiny_batches_keep_the_false_alarm_rate(rng, draw, rows):
+    reference = Reference.from_scores(*draw(rng, 20_000))
+    assert (
+        np.mean([reference.check(draw(rng, rows)[0]).verdict != "stable" for _ in range(300)])
+        < 0.065
+    )
+
+
+def test_a_dead_class_is_an_alarm_however_good_the_model_was(rng):
+    scores, labels = many(rng, 4000, separation=5)
+    reference, dead = Reference.from_scores(scores, labels), scores * [1, 1, 1, 0]
+    assert "'3' is hardly predicted" in reference.check(dead / dead.sum(axis=1)[:, None]).reason
+    assert reference.check(scores[labels < 3]).verdict != "alarm"
+
+
+def test_labels_too_few_to_judge_excuse_no_failure(rng):
+    reference, flat = Reference.from_scores(*rare(rng, 20_000)), np.full(600, 0.001)
+    assert reference.check(flat, np.arange(600) < 5).verdict == "alarm"
+    assert reference.check(flat, recent=(flat, [0] + [None] * 599)).verdict == "alarm"
+    assert reference.check(flat, np.zeros(600)).verdict == "shifted"

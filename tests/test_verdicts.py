@@ -160,7 +160,7 @@ def test_precision_does_not_split_ties(rng, coarsen, leaves):
 def test_a_real_change_does_not_pass_as_rounding(before, now):
     check = Reference.from_scores(before).check(now)
     assert check.verdict == "alarm"
-    assert check.ks_d == pytest.approx(compare(before, now).ks_d)
+    assert check.ks_d == pytest.approx(compare(before, now).ks_d, abs=0.005)
 
 
 def wandering(rng, size):

@@ -12,16 +12,40 @@ Integers = NDArray[np.int64]
 Booleans = NDArray[np.bool_]
 
 
+def as_array(values: Any) -> NDArray[Any]:
+    """Any container as an array, with None for what it marks as missing in a way of its own."""
+    array, missing = np.asarray(values), np.False_
+    if isinstance(values, np.ma.MaskedArray):
+        missing = np.ma.getmaskarray(values)  # type: ignore[assignment]
+    elif array.dtype == object:
+        marks = ("NAType", "NaTType", "MaskedConstant")  # by name, so that pandas is not imported
+        missing = np.vectorize(lambda value: type(value).__name__ in marks, otypes=[bool])(array)
+    if missing.any():
+        array = array.astype(object)
+        array[missing] = None
+    return array
+
+
 def as_floats(numbers: Any, name: str = "scores") -> Floats:
-    """Convert a list, array or pandas object of any shape. What is missing becomes NaN."""
+    """Convert a list, array or table of any shape. What is missing becomes NaN."""
     try:
-        if hasattr(numbers, "isna"):
-            return numbers.to_numpy(dtype=float, na_value=np.nan)
-        if isinstance(numbers, np.ma.MaskedArray):
-            return np.ma.filled(numbers.astype(float), np.nan)
-        return np.asarray(numbers, dtype=float)
+        return np.asarray(as_array(numbers), dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be numbers: {error}") from None
+
+
+def aligned(values: Any, to: Any) -> Any:
+    """Pair pandas objects by their index, if both have the same one in another order."""
+    if not (hasattr(values, "loc") and hasattr(to, "loc")) or len(values) != len(to):
+        return values
+    ours, theirs = values.index, to.index
+    if ours.equals(theirs) or not (ours.isin(theirs).all() and theirs.isin(ours).all()):
+        return values
+    if not ours.is_unique:
+        raise InputError(
+            "two columns have their index in different orders, and it has repeats: sort them alike"
+        )
+    return values.loc[theirs]
 
 
 def as_column(numbers: ArrayLike, name: str = "scores") -> Floats:

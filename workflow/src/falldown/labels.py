@@ -1,16 +1,18 @@
-"""Class labels of any type, and the choice of the positive class and of the cut-off."""
+"""Class labels of any type: which are missing, which is positive, and which column is whose."""
 
-import math
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from falldown.arrays import Booleans, Floats, Integers
+from falldown.arrays import Booleans, Floats, Integers, as_array
 from falldown.errors import InputError, listed
+from falldown.names import class_key as class_key
+from falldown.names import class_named_by
+from falldown.names import match_names as match_names
+from falldown.names import normalised as normalised
 
 # Pairs of classes that say for themselves which is positive: the first.
 CONVENTIONS = (
@@ -22,64 +24,19 @@ CONVENTIONS = (
     ("positive", "negative"),
     ("pos", "neg"),
 )
+# "none" and "-" are real classes in some data, so only the plain marks count.
+MARKS = ("", "nan", "nat", "#n/a", "<na>", "null", "?")
+MARKS_OR_CLASSES = ("na", "n/a")  # North America, or "not applicable"
 
 
-def normalised(name: object) -> str:
-    """A name without what people vary freely: outer spaces, letter case, the form of accents."""
-    return unicodedata.normalize("NFKC", str(name)).strip().casefold()
-
-
-def class_key(label: object) -> float | str:
-    """What identifies a class.
-
-    >>> {class_key(label) for label in (0, 0.0, "0", False, " FALSE ")}
-    {0.0}
-    """
+def is_missing(label: object, classes: Sequence[str] = ()) -> bool:
+    """Whether a label is a mark for a missing one, and none of the known `classes`."""
     text = normalised(label)
-    try:
-        number = float({"true": "1", "false": "0"}.get(text, text))
-    except ValueError:
-        return text
-    return number if math.isfinite(number) else text
-
-
-def is_missing(label: object) -> bool:
-    # "none" and "-" are real classes in some data, so only the plain marks count.
-    return label is None or normalised(label) in (
-        "",
-        "nan",
-        "na",
-        "n/a",
-        "#n/a",
-        "<na>",
-        "null",
-        "?",
+    return (
+        label is None
+        or text in MARKS
+        or (text in MARKS_OR_CLASSES and text not in map(normalised, classes))
     )
-
-
-def match_names(endings: Sequence[object], names: Sequence[object]) -> list[int] | None:
-    """For each ending, which name ends in it. None unless that is exactly one name for each.
-
-    >>> match_names(["spam", "not_spam"], ["p_not_spam", "P(spam)"])
-    [1, 0]
-    >>> match_names([0, 1], ["p1", "p0"])
-    [1, 0]
-    """
-
-    def fit(ending: object, name: object) -> int:
-        key, text = class_key(ending), normalised(ending)
-        if key == class_key(name):
-            return len(normalised(name)) + 1
-        pattern = rf"(?<![^\W_]){re.escape(text)}\W*$"
-        if isinstance(key, float):
-            pattern += rf"|(?<![\d-]){re.escape(f'{key:g}')}\W*$"
-        return len(text) if re.search(pattern, normalised(name)) else 0
-
-    fits = np.array([[fit(ending, name) for name in names] for ending in endings])
-    best = (fits > 0) & (fits == fits.max(axis=0))  # a name goes to its longest ending
-    if (best.sum(axis=1) == 1).all() and (best.sum(axis=0) <= 1).all():
-        return best.argmax(axis=1).tolist()
-    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,13 +48,28 @@ class Labels:
 
     codes: Integers
     names: tuple[str, ...]
+    as_given: tuple[Integers, Sequence[object]] | None = None
 
     @classmethod
     def from_codes(
-        cls, codes: Integers, spellings: Sequence[object], *, partial: bool = False
+        cls,
+        codes: Integers,
+        spellings: Sequence[object],
+        *,
+        partial: bool = False,
+        classes: Sequence[str] | None = None,
     ) -> "Labels":
-        """Merge the spellings that mean the same class."""
-        keys = [None if is_missing(spelling) else class_key(spelling) for spelling in spellings]
+        """Merge the spellings that mean the same class.
+
+        NA is a class if it is among the known `classes` or, without those, if it stands beside a
+        single other word.
+        """
+        if classes is None:
+            others = {class_key(one) for one in spellings if not is_missing(one)}
+            usual = any(others <= set(pair) for pair in CONVENTIONS)
+            alone = len(others) == 1 and isinstance(next(iter(others)), str) and not usual
+            classes = [one for one in spellings if isinstance(one, str)] if alone else ()
+        keys = [None if is_missing(one, classes) else class_key(one) for one in spellings]
         if None in keys and not partial:
             absent = np.isin(codes, [code for code, key in enumerate(keys) if key is None])
             raise InputError(f"the label at index {absent.argmax()} is missing")
@@ -105,32 +77,21 @@ class Labels:
         for key, spelling in zip(keys, spellings, strict=True):
             if key is not None:
                 names.setdefault(key, str(spelling).strip())
+        position, merged = {key: index for index, key in enumerate(names)}, codes
         if len(names) < len(spellings):
-            position = {key: index for index, key in enumerate(names)}
-            codes = np.array([position.get(key, -1) for key in keys])[codes]
-        return cls(codes, tuple(names.values()))
+            merged = np.array([position.get(key, -1) for key in keys])[codes]
+        return cls(merged, tuple(names.values()), (codes, spellings))
 
     @classmethod
-    def of(cls, labels: Any, *, partial: bool = False) -> "Labels":
-        """Read a list, array or pandas column."""
+    def of(
+        cls, labels: Any, *, partial: bool = False, classes: Sequence[str] | None = None
+    ) -> "Labels":
+        """Read a list, array or pandas column. `classes` are those that a reference knows."""
         if isinstance(labels, Labels):
-            return labels
-        column = np.asarray(labels)
-        if column.ndim == 2 and column.shape[1] == 1:
-            column = column[:, 0]
-        if column.ndim != 1:
-            raise InputError(f"labels must be one column, but their shape is {column.shape}")
-        if column.dtype.kind in "biuf" and column.size:
-            # Two numbers are the usual case, and need no sorting.
-            low, high = column.min(), column.max()
-            is_high = column == high
-            if low < high and (is_high | (column == low)).all():
-                return cls.from_codes(is_high.view(np.int8), [low, high])
-            spellings, codes = np.unique(column, return_inverse=True)
-            return cls.from_codes(codes, spellings.tolist(), partial=partial)
-        seen: dict[object, int] = {}
-        in_order = [seen.setdefault(label, len(seen)) for label in column.tolist()]
-        return cls.from_codes(np.array(in_order, dtype=np.int64), list(seen), partial=partial)
+            if classes is None or labels.as_given is None:
+                return labels
+            return cls.from_codes(*labels.as_given, partial=partial, classes=classes)
+        return cls.from_codes(*_factorised(labels), partial=partial, classes=classes)
 
     @property
     def keys(self) -> list[float | str]:
@@ -143,24 +104,42 @@ class Labels:
             return np.zeros(self.codes.size, bool)
         return self.codes == self.keys.index(key)
 
-    def columns(self, names: Sequence[str]) -> Integers:
-        """Each row's class as one of the named score columns: by name, or else counting from 0."""
-        if places := match_names(self.names, names):
-            return np.array(places)[self.codes]
-        if set(self.keys) <= set(range(len(names))):
-            return np.array(self.keys, dtype=int)[self.codes]
-        raise InputError(
-            f"cannot match the labels {listed(self.names)} to the score columns {listed(names)}: "
-            "end each column's name in its class, as in p_cat, or number the classes from 0"
-        )
+    def columns(self, names: Sequence[str], table: Floats) -> list[int]:
+        """Each class's score column: by name, or else in the order of `predict_proba`.
 
-    def positive_class(
-        self, named: object = None, *, guess: bool = True, scores: Floats | None = None
-    ) -> str:
-        """The class that is named; else 1, true or yes; else, as a guess, the rarer one.
-
-        With `scores`, the class that scores higher on average takes the rarer one's place.
+        That order is the classes' sorted one, and 10 sorts before 2 if the model saw them as text.
+        Only the scores can tell which it was, and they must do so plainly.
         """
+        numbered = all(re.fullmatch(rf"(.*\[)?{i}\]?", name) for i, name in enumerate(names))
+        if not numbered and (places := match_names(self.names, names)):
+            return places
+        keys, orders = self.keys, []
+        counts_from_0 = set(keys) <= set(range(len(names)))
+        if counts_from_0:
+            orders.append([int(key) for key in keys])
+        if len(keys) == len(names) and (numbered or counts_from_0):
+            as_numbers = [keys] if all(isinstance(key, float) for key in keys) else []
+            orders += [
+                np.argsort(np.argsort(values)).tolist() for values in (*as_numbers, self.names)
+            ]
+        if not orders:
+            raise InputError(
+                f"cannot match the labels {listed(self.names)} to the score columns "
+                f"{listed(names)}: "
+                "end each column's name in its class, as in p_cat, or number the classes from 0"
+            )
+        predicted = table.argmax(axis=1)
+        right = {tuple(o): np.count_nonzero(np.take(o, self.codes) == predicted) for o in orders}
+        best, *others = sorted(right, key=lambda order: -right[order])
+        if others and right[best] - right[others[0]] <= 3 * np.sqrt(right[best]):
+            raise InputError(
+                "the labels sort differently as text and as numbers: end each column's "
+                "name in its class, as in p_10"
+            )
+        return list(best)
+
+    def positive_class(self, named: object = None, column: object = None) -> str:
+        """The class that the user names, else that which the score column names, else 1 or yes."""
         keys = self.keys
         if named is not None:
             if class_key(named) in keys:
@@ -168,45 +147,82 @@ class Labels:
             if len(keys) == 1:
                 return str(named)
             raise InputError(f"no label is {str(named)!r}; the labels are {listed(self.names)}")
+        if (found := class_named_by(column, self.names)) or (found := self.by_convention()):
+            return found
+        raise InputError(
+            f"cannot tell which class is positive among {listed(sorted(self.names))}: "
+            "name the one that high scores mean (--positive, or `positive` in Python and "
+            "in a config)"
+        )
+
+    def by_convention(self) -> str | None:
+        keys = self.keys
         for positive, negative in CONVENTIONS:
             if set(keys) <= {positive, negative}:
                 absent = "1" if positive == 1 else str(positive)
                 return self.names[keys.index(positive)] if positive in keys else absent
-        if guess and len(keys) == 2:
-            counts = np.bincount(self.codes)
-            merit = -counts if scores is None else np.bincount(self.codes, scores) / counts
-            if merit[0] != merit[1]:
-                return self.names[int(merit.argmax())]
-        raise InputError(
-            f"cannot tell which class is positive among {listed(sorted(self.names))}: "
-            "name it (--positive, or `positive` in Python and in a config)"
+        return None
+
+    def positive_or_rarer(self, named: object = None) -> str:
+        """For data whose scores we compute ourselves, which no choice can turn upside down."""
+        counts = np.bincount(self.codes)
+        if named is None and not self.by_convention() and counts.size == 2 and np.ptp(counts):
+            return self.names[int(counts.argmin())]
+        return self.positive_class(named)
+
+
+def _factorised(labels: Any) -> tuple[Integers, list[object]]:
+    column = as_array(labels)
+    if column.ndim == 2 and column.shape[1] == 1:
+        column = column[:, 0]
+    if column.ndim != 1:
+        raise InputError(f"labels must be one column, but their shape is {column.shape}")
+    if column.dtype.kind in "biuf" and column.size:
+        # Two numbers are the usual case, and need no sorting.
+        low, high = column.min(), column.max()
+        is_high = column == high
+        if low < high and (is_high | (column == low)).all():
+            return is_high.view(np.int8), [low, high]
+        spellings, codes = np.unique(column, return_inverse=True)
+        return codes, spellings.tolist()
+    seen: dict[object, int] = {}
+    return np.array(
+        [seen.setdefault(label, len(seen)) for label in column.tolist()], np.int64
+    ), list(seen)
+
+
+def column_names(scores: Any, width: int, given: Sequence[object] | None = None) -> list[str]:
+    """The names that are given, else the table's own, else the columns' numbers."""
+    names = getattr(scores, "columns", None) if given is None else given
+    return list(map(str, range(width) if names is None else names))
+
+
+def one_column(
+    classes: Labels,
+    scores: Any,
+    table: Floats,
+    positive: object,
+    names: Sequence[object] | None = None,
+) -> tuple[Floats, str]:
+    """The positive class and its scores, from one column or from both of a `predict_proba`."""
+    width = table.shape[1] if table.ndim == 2 else 1
+    if width == 1:
+        own = (
+            getattr(scores, "name", None)
+            if table.ndim == 1
+            else next(iter(getattr(scores, "columns", [None])))
         )
-
-
-def usual_cutoff(scores: Floats) -> float | None:
-    """0.5 for probabilities. Other scores have none."""
-    return 0.5 if scores.min() >= 0 and scores.max() <= 1 else None
-
-
-def choose_cutoff(cutoff: float | None, scores: Floats, positives: int | None = None) -> float:
-    """The score from which a row is predicted positive.
-
-    The default is 0.5 for probabilities. Other scores are cut where most nearly as many rows
-    are predicted positive as are positive.
-    """
-    if cutoff is not None:
-        if not math.isfinite(cutoff):
-            raise InputError(f"the cut-off must be a finite number, not {cutoff}")
-        return float(cutoff)
-    if usual := usual_cutoff(scores):
-        return usual
-    if not positives:
-        raise InputError(
-            f"scores from {scores.min():g} to {scores.max():g} are not probabilities: "
-            "give the cut-off (--cutoff, or cutoff= in Python)"
+        return table.ravel(), classes.positive_class(
+            positive, names[0] if names is not None else own
         )
-    cut = np.partition(scores, -positives)[-positives]
-    above = scores[scores > cut]  # with ties, the next score up may come nearer
-    if above.size and positives - above.size < np.count_nonzero(scores >= cut) - positives:
-        return float(above.min())
-    return float(cut)
+    if width > 2 or len(classes.names) > 2:
+        raise InputError(
+            "the scores must be one column, or one for each of two classes, but their "
+            f"shape is {table.shape}"
+        )
+    places = classes.columns(column_names(scores, 2, names), table)
+    if positive is None and not classes.by_convention():
+        positive = classes.names[int(np.argmax(places))]  # the second column's, as in scikit-learn
+    name = classes.positive_class(positive)
+    is_first = class_key(name) == classes.keys[0]
+    return table[:, places[0] if is_first else 1 - places[0]], name

@@ -57,7 +57,7 @@ def replay(
                 record = _new_row(plan, batch, row)
                 progress.new_rows.append(record)
                 labels[line] = _label_in(record, label_column)
-        progress.to_label = sum(is_missing(labels[line]) for line in lines)
+        progress.to_label = sum(is_missing(labels[line], reference.classes) for line in lines)
         progress.labelled += len(lines) - progress.to_label
         if progress.to_label:
             raise NotLabelledYetError

@@ -108,7 +108,7 @@ def roc_band(
     labels, scores : array-like
         The true class and the score of each row.
     positive : optional
-        The class that high scores mean. By default 1, true or yes, or else the rarer class.
+        The class that high scores mean, unless it is 1, true or yes, or the column names it.
     confidence : float
         The share of resampled curves that the band holds.
     resamples, seed : int

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from falldown import defaults
-from falldown.arrays import as_complete_column, as_floats, require_same_length
+from falldown.arrays import aligned, as_complete_column, as_floats, require_same_length
+from falldown.cutoffs import choose_cutoff
 from falldown.errors import InputError
 from falldown.evaluation.many_classes import ManyClasses
 from falldown.evaluation.roc import labelled_scores
 from falldown.evaluation.summary import Evaluation
-from falldown.labels import Labels, choose_cutoff
+from falldown.labels import Labels, column_names
 
 
 def evaluate(
@@ -33,13 +34,13 @@ def evaluate(
     scores : array-like
         One column, or a table with a column for each class.
     positive : optional
-        The class that high scores mean. By default 1, true or yes, or else the rarer class.
+        The class that high scores mean, unless it is 1, true or yes, or the column names it.
     cutoff : float, optional
         By default 0.5 for probabilities.
     confidence : float
         The level of the intervals.
     names : list of str, optional
-        The class of each column, if the table does not say.
+        The columns' names, if the table has none. A name may end in its class.
 
     Returns
     -------
@@ -51,25 +52,19 @@ def evaluate(
     >>> result.roc.auc, result.confusion.specificity
     (1.0, 0.5)
     """
+    scores = aligned(scores, labels)
     table, classes = as_floats(scores), Labels.of(labels)
-    if table.ndim == 2 and table.shape[1] > 1:
-        given = getattr(scores, "columns", None) if names is None else names
-        columns = list(map(str, range(table.shape[1]) if given is None else given))
+    if table.ndim == 2 and table.shape[1] > 2:
+        if positive is not None or cutoff is not None:
+            raise InputError("a positive class and a cut-off are for two classes")
         as_complete_column(table.sum(axis=1))
         require_same_length("labels", classes.codes.size, len(table))
-        true = classes.columns(columns)
-        if table.shape[1] > 2:
-            if positive is not None or cutoff is not None:
-                raise InputError("a positive class and a cut-off are for two classes")
-            places = Labels(np.arange(len(classes.names)), classes.names).columns(columns)
-            spelt = dict(zip(places.tolist(), classes.names, strict=True))
-            return ManyClasses.of(
-                true, table, [spelt.get(k, name) for k, name in enumerate(columns)], confidence
-            )
-        positive = classes.positive_class(positive)
-        rows = classes.rows_of(positive)
-        scores = table[:, true[rows.argmax()] if rows.any() else 1 - true[0]]
-    is_positive, column, name = labelled_scores(classes, scores, positive)
+        columns = column_names(scores, table.shape[1], names)
+        places = classes.columns(columns, table)
+        spelt = dict(zip(places, classes.names, strict=True))
+        shown = [spelt.get(place, name) for place, name in enumerate(columns)]
+        return ManyClasses.of(np.take(places, classes.codes), table, shown, confidence)
+    is_positive, column, name = labelled_scores(classes, scores, positive, names)
     cutoff = choose_cutoff(cutoff, column, int(is_positive.sum()))
     return Evaluation.of(
         is_positive, column, column >= cutoff, positive=name, cutoff=cutoff, confidence=confidence

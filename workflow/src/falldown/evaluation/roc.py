@@ -1,6 +1,7 @@
 """The ROC curve, its confident points, and the measures CAUC and AveD."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,12 +14,15 @@ from falldown.arrays import (
     Booleans,
     Floats,
     Integers,
+    aligned,
     as_complete_column,
+    as_floats,
     require_same_length,
 )
 from falldown.display import Displayed
+from falldown.errors import InputError
 from falldown.evaluation.tango import holds_zero
-from falldown.labels import Labels
+from falldown.labels import Labels, one_column
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -161,12 +165,18 @@ class ConfidentRoc(Displayed):
 
 
 def labelled_scores(
-    labels: ArrayLike | Labels, scores: ArrayLike, positive: object
+    labels: ArrayLike | Labels,
+    scores: ArrayLike,
+    positive: object,
+    names: Sequence[str] | None = None,
 ) -> tuple[Booleans, Floats, str]:
     """Check both, and give which rows are positive, their scores, and the positive class."""
-    column, classes = as_complete_column(scores), Labels.of(labels)
-    require_same_length("labels", classes.codes.size, column.size)
-    name = classes.positive_class(positive)
+    table, classes = as_floats(aligned(scores, labels)), Labels.of(labels)
+    if table.ndim not in (1, 2):
+        raise InputError(f"scores must be one column, but their shape is {table.shape}")
+    as_complete_column(table if table.ndim == 1 else table.sum(axis=1))
+    require_same_length("labels", classes.codes.size, len(table))
+    column, name = one_column(classes, scores, table, positive, names)
     return classes.rows_of(name), column, name
 
 
@@ -186,7 +196,7 @@ def confident_roc(
     labels, scores : array-like
         The true class and the score of each row.
     positive : optional
-        The class that high scores mean. By default 1, true or yes, or else the rarer class.
+        The class that high scores mean, unless it is 1, true or yes, or the column names it.
     confidence : float
         The level of Tango's interval.
 

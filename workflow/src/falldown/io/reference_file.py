@@ -3,15 +3,16 @@
 import base64
 import codecs
 import json
+import re
 import zlib
 from dataclasses import astuple
 from typing import Any, BinaryIO
 
 import numpy as np
 
+from falldown.cutoffs import usual_cutoff
 from falldown.errors import InputError, naming
 from falldown.io.files import FilePath, opened, read_at_most, write_text
-from falldown.labels import usual_cutoff
 from falldown.monitoring.calibration import ByClass, Calibration
 from falldown.monitoring.known import Baseline, Known
 from falldown.monitoring.order import Variation
@@ -64,8 +65,10 @@ def write_reference(path: FilePath, known: Known) -> None:
 
 
 def is_reference(start: bytes) -> bool:
-    """Tell a saved reference, even a damaged one, from a table of scores."""
-    return start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
+    """Tell a saved reference, even a damaged one, from a table of scores such as JSON Lines."""
+    start = start.removeprefix(codecs.BOM_UTF8).lstrip()
+    # Ours spans lines. Packed into one, it starts with its format or, if sorted, with this key.
+    return bool(re.match(rb'{\s*(\n|$|"format":\s*"falldown|"calibration":\s*(null|{))', start))
 
 
 def read_reference(path: FilePath) -> Parts:

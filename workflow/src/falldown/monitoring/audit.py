@@ -16,9 +16,10 @@ from falldown.arrays import (
     require_fraction,
     require_same_length,
 )
+from falldown.cutoffs import choose_cutoff, usual_cutoff
 from falldown.display import Displayed
 from falldown.errors import InputError, listed
-from falldown.labels import Labels, choose_cutoff
+from falldown.labels import Labels
 
 MOST_STRATA = 6
 LABELS_A_STRATUM = 25
@@ -114,8 +115,7 @@ class Sample(Displayed):
         require_same_length("labels", classes.codes.size, self.rows.size)
         if len(classes.names) > 2:
             raise InputError(f"the labels must be of two classes, not {listed(classes.names)}")
-        # The scores may be upside down, and the sample is not uniform: neither can name the class.
-        name = classes.positive_class(positive, guess=False)
+        name = classes.positive_class(positive)
         right = classes.rows_of(name) == (self.scores >= self.cutoff)
         accuracy, low, high = stratified_interval(right, self.strata, self.stratum_rows, confidence)
         return AuditResult(accuracy, low, high, self.rows.size, name, self.cutoff)
@@ -167,7 +167,7 @@ def draw_sample(
     ordered = column[order]
 
     # Neyman's allocation: labels in proportion to the deviation of being right.
-    are_probabilities = ordered[0] >= 0 and ordered[-1] <= 1
+    are_probabilities = usual_cutoff(ordered) is not None
     wrong = np.where(ordered >= cutoff, 1 - ordered, ordered) if are_probabilities else ordered * 0
     doubt = np.clip(wrong, LEAST_DOUBT, 0.5)
     effort = np.append(0, np.sqrt(doubt * (1 - doubt)).cumsum())

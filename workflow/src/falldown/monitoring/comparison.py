@@ -82,8 +82,9 @@ def compare(reference_scores: ArrayLike, batch_scores: ArrayLike) -> Comparison:
     # 0.1 as a float32 is not 0.1 as a float64, and that is no difference between the samples.
     samples = reference_scores, batch_scores
     columns = [as_column(scores) for scores in samples]
-    if any(getattr(scores, "dtype", None) == np.float32 for scores in samples):
-        columns = [column.astype(np.float32).astype(float) for column in columns]
+    for kind in (np.float32, np.float16):
+        if any(getattr(scores, "dtype", None) == kind for scores in samples):
+            columns = [column.astype(kind).astype(float) for column in columns]
     profiles = [Profile.of(column) for column in columns]
     for name, profile in zip(("reference", "batch"), profiles, strict=True):
         profile.require_scores(name)

@@ -81,18 +81,23 @@ class Inquiry:
             # Estimates on both sides, from the same labels: only the scores can make them differ.
             # The rarer of two classes is judged even if the scores deny that it has rows.
             draws = from_scores(cells, rows).draws(FEW_DRAWS)
-            fewest = 0 if len(known.baselines) == 1 else FEWEST_ROWS
+            fewest = 0 if known.class_count == 2 else FEWEST_ROWS
             watched = list(
                 watches(known, known.cells.expected(known.cells.rows), self.rule, fewest)
             )
         evidence: Evidence = "recent labels" if earlier else "scores"
+        usual = known.totals.predicted * rows.sum() / known.top.size
         with_reference = math.sqrt(1 + rows.sum() / known.top.size)  # which is a sample too
         for watch in gravest_first(watched, totals):
             loss, noise = float(watch.loss(totals)), watch.noise(totals, draws)
             line, real = (
                 watch.allowed,
-                is_significant(loss, noise * with_reference, level / len(watched)),
+                is_significant(loss, with_reference * noise, level / len(watched)),
             )
+            # With fewer rows due, a class can be absent by chance, which the z test cannot see.
+            real &= (
+                usual.max() if watch.measure == "accuracy" else usual[watch.classes].sum()
+            ) >= FEWEST_ROWS
             if not earlier:
                 # A rare class's estimate swings with a few scores, so it must pass by more.
                 line += 0 if watch.measure == "accuracy" else 2 * noise
@@ -117,7 +122,12 @@ class Inquiry:
             if loss > watch.allowed and is_significant(loss, noise, level / len(watched)):
                 return Finding("labels", intervals, watch.fall(totals, "measured"), settled=True)
         ruled_out = all(watch.chance_of_clear_fall(draws) < UNLIKELY for watch in watched)
-        return Finding("labels", intervals, None, ruled_out or labels.rows.sum() == self.rows.sum())
+        is_whole = labels.rows.sum() == self.rows.sum()
+        settled = (ruled_out or is_whole) and not any(
+            watch.is_doubtful(totals) for watch in watched
+        )
+        remark = "" if is_whole else "the labelled rows are taken for a random sample"
+        return Finding("labels", intervals, None, settled, remark)
 
     def _bounded(
         self, cells: Cells, earlier: Labelled | None, labels: Labelled, level: float

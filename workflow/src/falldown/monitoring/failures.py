@@ -10,6 +10,7 @@ import numpy as np
 
 from falldown.arrays import Floats, Integers
 from falldown.monitoring.known import Known
+from falldown.monitoring.precision import at_common_precision
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.significance import rise_p
 from falldown.monitoring.summary import Summary
@@ -31,29 +32,39 @@ def failures(
     known: Known, batch: Summary, usual: Profile, top: Profile, level: float
 ) -> list[Failure]:
     """`usual` and `top` are the reference's and the batch's top scores, at the same precision."""
+    cutoff = -np.inf if known.cutoff is None else known.cutoff
+    found = [*_constant(usual, top, cutoff, level / 4), *_unfamiliar(usual, top, cutoff, level / 4)]
     before, now = known.usual_predictions, known.predictions(batch)
-    found = list(_of_scores(known, usual, top, level / 2))
     if before is not None and now is not None:
-        found = [*_of_classes(known, before, now, level / 4 / now.size), *found]
+        found = [*_of_classes(known, batch, before, now, level / 4 / now.size), *found]
     return found
 
 
-def _of_classes(known: Known, before: Floats, now: Floats, level: float) -> Iterator[Failure]:
+def _of_classes(
+    known: Known, batch: Summary, before: Floats, now: Floats, level: float
+) -> Iterator[Failure]:
     n, m = before.sum(), now.sum()
     usual = before * m / n
-    scarce = now < usual / TIMES
+    scarce, flooded = now < usual / TIMES, (now > TIMES * usual) & (now >= FEWEST_ROWS)
     due = _false_predictions(known, now * ~scarce) if known.calibration and scarce.any() else usual
-    vanished = scarce & (now < due / TIMES) & (due >= FEWEST_DUE)
-    flooded = (now > TIMES * usual) & (now >= FEWEST_ROWS)
-    for k in np.flatnonzero(vanished | flooded):
+
+    def is_missed(k: int) -> bool:
+        """And has not merely become rare, which would leave its scores like the other rows'."""
+        if now[k] < due[k] / TIMES and due[k] >= FEWEST_DUE:
+            return True
+        if len(known.baselines) == 1:
+            return False
+        own = at_common_precision(known.baselines[k].profile, batch.columns[k])
+        return any(_unfamiliar(*own, -np.inf, level, share=UNFAMILIAR_OF_CLASS))
+
+    for k in np.flatnonzero(scarce | flooded).tolist():
+        name = known.class_names[k]
         change = f"{100 * now[k] / m:.3g}% of rows, against {100 * before[k] / n:.3g}%"
-        if vanished[k] and rise_p(now[k], m, before[k], n) <= level:
-            yield Failure(
-                f"{'few' if now[k] else 'none'} {k}",
-                f"{known.class_names[k]} is hardly predicted any more ({change})",
-            )
+        if scarce[k] and rise_p(now[k], m, before[k], n) <= level and is_missed(k):
+            key = f"{'few' if now[k] else 'none'} {k}"
+            yield Failure(key, f"{name} is hardly predicted any more ({change})")
         if flooded[k] and rise_p(before[k], n, now[k], m) <= level:
-            yield Failure(f"flood {k}", f"a flood of {known.class_names[k]} ({change})")
+            yield Failure(f"flood {k}", f"a flood of {name} ({change})")
 
 
 def _false_predictions(known: Known, others: Floats) -> Floats:
@@ -67,20 +78,25 @@ def _false_predictions(known: Known, others: Floats) -> Floats:
     return wrong @ (others / (totals.actual + 1)) + others.sum() / (known.top.size + 1)
 
 
-def _of_scores(known: Known, usual: Profile, now: Profile, level: float) -> Iterator[Failure]:
-    cutoff = -np.inf if known.cutoff is None else known.cutoff
-    n, m = usual.size, now.size
-    sides = list(zip(_sides(usual, cutoff), _sides(now, cutoff), strict=True))
-    if now.values.size == 1:
-        before = next(before for before, after in sides if after)
-        score = now.values[0]
-        same = int(np.ptp(usual.count_below(np.array([score, np.nextafter(score, np.inf)]))))
-        # A tree may give one class's rows a single score. Then only its other class is missing.
-        varied = same < (1 - 1 / TIMES) * (_rows(usual, before) if known.cutoff is not None else n)
-        if varied and rise_p(same, n, m, m) <= level / 2:
-            yield Failure(f"constant {score:.6g}", f"every score is {score:.6g}")
+def _constant(usual: Profile, now: Profile, cutoff: float, level: float) -> Iterator[Failure]:
+    if now.values.size > 1 or now.size < FEWEST_ROWS:
+        return
+    score = now.values[0]
+    same = int(np.ptp(usual.count_below(np.array([score, np.nextafter(score, np.inf)]))))
+    # A tree may give one class's rows a single score. Then only its other class is missing.
+    varied = same < (1 - 1 / TIMES) * _rows(usual, _sides(usual, cutoff)[int(score >= cutoff)])
+    # The first row only says which score it is.
+    if varied and rise_p(same, usual.size, now.size - 1, now.size - 1) <= level:
+        yield Failure(f"constant {score:.6g}", f"every score is {score:.6g}")
 
-    for side, (before, after) in enumerate(sides):
+
+def _unfamiliar(
+    usual: Profile, now: Profile, cutoff: float, level: float, share: float = UNFAMILIAR_OF_BATCH
+) -> Iterator[Failure]:
+    n, m = usual.size, now.size
+    for side, (before, after) in enumerate(
+        zip(_sides(usual, cutoff), _sides(now, cutoff), strict=True)
+    ):
         was, is_now = _rows(usual, before), _rows(now, after)
         if is_now < FEWEST_ROWS or was == 0:
             continue
@@ -91,14 +107,14 @@ def _of_scores(known: Known, usual: Profile, now: Profile, level: float) -> Iter
         old, new = _binned(usual, before, edges), _binned(now, after, edges)
         # Measured within the predicted class too, so that a change of prevalence is not counted.
         excess = np.maximum(new - TIMES * (old + 1) * max(m / n, is_now / was), 0)
-        worst, enough = excess.argmax(), min(UNFAMILIAR_OF_BATCH * m, UNFAMILIAR_OF_CLASS * is_now)
+        worst, enough = excess.argmax(), min(share * m, UNFAMILIAR_OF_CLASS * is_now)
         if (
             excess.sum() >= max(enough, FEWEST_ROWS)
-            and rise_p(old[worst], n, new[worst], m) <= level / 4 / old.size
+            and rise_p(old[worst], n, new[worst], m) <= level / 2 / old.size
         ):
-            share = new[excess > 0].sum() / m
-            which = "" if known.cutoff is None else ("low ", "high ")[side]
-            reason = f"{share:.1%} of rows have {which}scores of which the reference has hardly any"
+            odd = new[excess > 0].sum() / m
+            which = "" if np.isinf(cutoff) else ("low ", "high ")[side]
+            reason = f"{odd:.1%} of rows have {which}scores of which the reference has hardly any"
             yield Failure(f"unfamiliar {side} {worst * 2 // old.size}", reason)
 
 

@@ -1,7 +1,7 @@
 """From an estimated confusion matrix to measures with intervals, and to whether one has fallen."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
@@ -52,6 +52,10 @@ class Watch:
     def chance_of_clear_fall(self, draws: Totals) -> float:
         return float(np.mean(self.loss(draws) > CLEAR_FALL * self.allowed))
 
+    def is_doubtful(self, now: Totals) -> bool:
+        """Whether classes too small to count show a clear fall. Labels then excuse no failure."""
+        return bool(replace(self, fewest=1).loss(now) > CLEAR_FALL * self.allowed)
+
     def fall(self, now: Totals, how: str) -> "Fall":
         before, after = self.values(now)
         return Fall(self.measure, f"the {how} {self.subject} fell from {before:.1%} to {after:.1%}")
@@ -68,9 +72,9 @@ def watches(
 ) -> Iterator[Watch]:
     """Of two classes the rarer one is judged. Of many, the mean over those with enough rows."""
     classes, whose = before.actual > 0, " over the classes"
-    if len(known.baselines) == 1:
-        rarer = int(known.totals.actual[1] <= known.totals.actual[0])
-        classes, whose = np.arange(2) == rarer, "" if rarer else " of the negative class"
+    if known.class_count == 2:
+        classes = np.arange(2) == int(known.totals.actual[1] <= known.totals.actual[0])
+        whose = "" if (classes == known.reported(before)).all() else " of the rarer class"
     for name in rule.measures:
         if name == "accuracy":
             yield Watch(name, name, before, rule.allowed, classes, fewest)

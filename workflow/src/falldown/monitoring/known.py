@@ -32,7 +32,7 @@ class Known(Displayed):
     calibration: Calibration | None = None
     positive: str | None = None
     cutoff: float | None = None  # of a single column; None if it is not known
-    classes: tuple[str, ...] = ()  # the labels that the reference had
+    classes: tuple[str, ...] = ()  # its labels; with a column for each class, in the columns' order
     predicted: Integers | None = None  # with many columns, the rows predicted as each class
     # Failures that its own stretches show, each with the largest batch that they excuse.
     seasonal: Mapping[str, float] = field(default_factory=dict)
@@ -92,7 +92,13 @@ class Known(Displayed):
 
     def reported(self, totals: Totals) -> Booleans:
         """The classes that measures are of: the positive one, or all that have rows."""
-        return totals.actual >= 0.5 if len(self.baselines) > 1 else np.array([False, True])
+        if len(self.baselines) == 1:
+            return np.array([False, True])
+        return (
+            np.array(self.classes) == self.positive
+            if self.positive in self.classes
+            else totals.actual >= 0.5
+        )
 
     def cell_of(self, table: Floats) -> Integers:
         if len(self.baselines) > 1:

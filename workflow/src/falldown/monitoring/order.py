@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from falldown.arrays import Floats, Integers, require_same_length
+from falldown.arrays import Floats, Integers, as_array, require_same_length
 from falldown.errors import InputError
 
 FEWEST_BLOCKS = 8
@@ -34,11 +34,13 @@ class Variation:
 
 def time_order(times: ArrayLike, rows: int) -> Integers:
     """Rows of the same time are shuffled, since their order in the file means nothing."""
-    stamps = np.asarray(times)
+    stamps = as_array(times)
     require_same_length("times", len(stamps), rows)
     if stamps.dtype.kind not in "iufM":
+        values = [None if t != t else getattr(t, "asm8", t) for t in stamps.tolist()]
+        are_numbers = all(isinstance(t, int | float | None) for t in values)
         try:
-            stamps = np.array([getattr(t, "asm8", t) for t in stamps.tolist()], "datetime64[us]")
+            stamps = np.array(values, float if are_numbers else "datetime64[us]")
         except (TypeError, ValueError):
             raise InputError("times must be numbers, dates, or text like 2024-01-31") from None
     if np.isnan(stamps).any():

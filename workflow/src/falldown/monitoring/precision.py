@@ -14,47 +14,82 @@ from falldown.arrays import Floats
 from falldown.monitoring.comparison import effective_size
 from falldown.monitoring.profile import Profile
 
-FLOAT32_DIGITS = 9
-FLOAT32_NOISE, FLOAT64_NOISE = 2.0**-23, 2.0**-49  # relative
+# Binary formats, coarsest first: their significant bits, and the least number above 0.
+BFLOAT16, FLOAT16, FLOAT32, FLOAT64 = (
+    (8, 2.0**-133),
+    (11, 2.0**-24),
+    (24, 2.0**-149),
+    (50, 2.0**-1022),
+)
 SCORES_INSPECTED = 24
 CONVINCING_SCORES = 8  # so many distinct short numbers are no coincidence
+FEWEST_DECIMALS = 2  # that a few scores are taken to have been rounded to
+MOST_KEPT = 2000  # of a long profile's scores that lie near none of the other's
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Precision:
-    """The most significant digits and decimals that any score shows."""
+    """The most digits and decimals that any score shows, and the coarsest format that holds all."""
 
     digits: int
     decimals: int
+    binary: tuple[int, float]
 
     @classmethod
     def of(cls, profile: Profile) -> "Precision":
         values = profile.values
         # Neighbours are taken in pairs, so that a stride cannot hit only round numbers.
         stride = max(1, 2 * values.size // SCORES_INSPECTED)
-        sample = np.union1d(values[::stride], values[1::stride]) if stride > 2 else values
+        sample = np.append(values[::stride], values[1::stride]) if stride > 2 else values
         written = [Decimal(repr(value)).normalize().as_tuple() for value in sample.tolist()]
         digits = max(len(number.digits) for number in written)
-        with np.errstate(over="ignore"):
-            if digits > FLOAT32_DIGITS and (sample.astype(np.float32) == sample).all():
-                digits = FLOAT32_DIGITS
-        return cls(digits, max(0, *(-int(number.exponent) for number in written)))
+        decimals = max(0, *(-int(number.exponent) for number in written))
+        if values.size >= CONVINCING_SCORES:
+            return cls(digits, decimals, _binary_format(sample, BFLOAT16))
+        return cls(
+            max(digits, FEWEST_DECIMALS),
+            max(decimals, FEWEST_DECIMALS),
+            _binary_format(sample, FLOAT16),
+        )
 
-    def rounding_error(self, values: Floats) -> Floats:
-        """How far each value may be from the score that it stands for."""
-        size = np.maximum(np.abs(values), 1e-300)
-        last_digit = 10 ** (np.ceil(np.log10(size)) - self.digits)
+    @property
+    def fineness(self) -> tuple[float, int]:
+        return min(self.digits, (self.binary[0] + 1) * math.log10(2)), self.decimals
+
+    def binary_error(self, values: Floats) -> Floats:
+        bits, least = self.binary
+        return np.maximum(np.abs(values) * 2.0 ** (1 - bits), least)
+
+    def decimal_error(self, values: Floats) -> Floats:
+        last_digit = 10 ** (np.ceil(np.log10(np.maximum(np.abs(values), 1e-300))) - self.digits)
         return np.maximum(last_digit, 10.0**-self.decimals) / 2
+
+
+def _binary_format(sample: Floats, coarsest: tuple[int, float]) -> tuple[int, float]:
+    """A score may be such a number exactly, or its shortest spelling, or that to nine digits."""
+    if coarsest == BFLOAT16 and not (np.ldexp(np.frexp(sample)[0], 8) % 1).any():
+        return BFLOAT16
+    for binary, kind in ((FLOAT16, np.float16), (FLOAT32, np.float32)):
+        with np.errstate(over="ignore"):
+            narrow = sample.astype(kind)
+        if all(
+            v in (float(n), float(str(n)), float(f"{n:.9g}"))
+            for v, n in zip(sample.tolist(), narrow, strict=True)
+        ):
+            return binary
+    return FLOAT64
 
 
 def at_common_precision(reference: Profile, batch: Profile) -> tuple[Profile, Profile]:
     """Move the finer side's scores onto those of the coarser side that they would round to."""
     if _negligible(max(reference.largest_tie, batch.largest_tie), reference, batch):
         return reference, batch
-    if batch.values.size * 2 >= reference.values.size and _among(batch, reference):
+    if _among(batch, reference) and batch.values.size >= min(
+        CONVINCING_SCORES, reference.values.size / 2
+    ):
         return reference, batch
     of_reference, of_batch = Precision.of(reference), Precision.of(batch)
-    if of_batch < of_reference:
+    if of_batch.fineness < of_reference.fineness:
         return _snapped(reference, batch, of_reference, of_batch), batch
     return reference, _snapped(batch, reference, of_batch, of_reference)
 
@@ -65,39 +100,46 @@ def _negligible(share: float, one: Profile, other: Profile) -> bool:
 
 
 def _among(profile: Profile, other: Profile) -> bool:
+    """Whether the two have the same scores, as those of one tree do."""
+    if other.values.size > 4 * profile.values.size + 64:
+        return False
     found = other.values.take(other.values.searchsorted(profile.values), mode="clip")
     return bool((found == profile.values).all())
 
 
-def _looks_rounded(coarse: Profile, precision: Precision, fine: Profile) -> bool:
-    """A model that has collapsed to 0 and 1, or to a constant, must not pass as rounded."""
-    if coarse.values.size >= CONVINCING_SCORES:
-        return True
-    collapsed = coarse.values.size == 1 < fine.values.size
-    return precision.decimals >= 2 and not collapsed and not _among(coarse, fine)
-
-
 def _snapped(fine: Profile, coarse: Profile, of_fine: Precision, of_coarse: Precision) -> Profile:
     targets = coarse.values
-    noise = FLOAT32_NOISE if of_coarse.digits <= FLOAT32_DIGITS else FLOAT64_NOISE
-    reach = np.abs(targets) * noise
-    if _looks_rounded(coarse, of_coarse, fine):
-        reach += of_coarse.rounding_error(targets)
-    if of_fine.decimals < of_coarse.decimals and _looks_rounded(fine, of_fine, coarse):
-        reach += of_fine.rounding_error(targets)  # more digits, yet coarser for small scores
-    reached = fine.count_below(targets + reach) - fine.count_below(targets - reach)
-    if _negligible(reached.max() / fine.size, fine, coarse):
-        return fine  # which saves a pass over a long reference
+    reach = of_coarse.binary_error(targets) + of_coarse.decimal_error(targets)
+    if of_fine.decimals < of_coarse.decimals:
+        reach += of_fine.decimal_error(targets)  # more digits, yet coarser for small scores
+    if fine.values[-1] - fine.values[0] < 2 * reach.max() and targets.size == 1 < fine.values.size:
+        return fine  # a model that has collapsed to a constant must not pass as rounded
 
     # A value goes to the nearest target. Programs differ on one that is just halfway, so that
     # goes the way that the other side's counts suggest.
     halfway = targets[:-1] / 2 + targets[1:] / 2
-    doubt = np.abs(halfway) * FLOAT64_NOISE
+    doubt = np.abs(halfway) * 2.0**-49
     wanted = coarse.cumulative[1:-1] * (fine.size / coarse.size)
     without, including = (np.abs(fine.count_below(halfway + d) - wanted) for d in (-doubt, doubt))
     borders = halfway + np.where(including < without, doubt, -doubt)
+    borders = np.clip(borders, np.nextafter(targets[:-1], np.inf), targets[1:])
+    # Each target takes one run of the fine scores, which two searches find without a pass.
+    starts = fine.values.searchsorted(np.maximum(targets - reach, np.append(-np.inf, borders)))
+    ends = np.minimum(
+        fine.values.searchsorted(targets + reach, "right"),
+        fine.values.searchsorted(np.append(borders, np.inf)),
+    )
+    if _negligible(
+        (fine.cumulative[ends] - fine.cumulative[starts]).max() / fine.size, fine, coarse
+    ):
+        return fine
 
-    nearest = borders.searchsorted(fine.values, side="right")
-    within = np.abs(fine.values - targets[nearest]) <= reach[nearest]
-    values = np.where(within, targets[nearest], fine.values)
-    return Profile.from_sorted(values, fine.counts, fine.missing)
+    # Between the runs, a rank test needs only counts, so a long profile is thinned there.
+    kept = (
+        np.linspace(0, fine.values.size, min(fine.values.size, MOST_KEPT) + 1).round().astype(int)
+    )
+    cuts = np.unique(np.concatenate([kept, starts, ends]))
+    run = (starts.searchsorted(cuts[:-1], "right") - 1).clip(0)
+    within = (starts[run] <= cuts[:-1]) & (cuts[1:] <= ends[run])
+    values = np.where(within, targets[run], fine.values[cuts[1:] - 1])
+    return Profile.from_sorted(values, np.diff(fine.cumulative[cuts]), fine.missing)

@@ -25,6 +25,7 @@ from falldown.monitoring.rule import Rule
 from falldown.monitoring.verdict import as_fields
 
 FIRST_ROUND, GROWTH = 25, 1.6
+EARLY = 50  # labels
 DRAWS = 4000
 SURE_OF_FALL = 0.97
 LEAST_DOUBT = 0.03  # the scores are suspect, so even a sure one is taken to be wrong this often
@@ -61,7 +62,6 @@ def audit(
     outcomes, watched = np.empty(0), list(watches(known, known.totals, rule))
     # An alarm from the scores stands until the labels all but rule a fall out.
     suspect = check.verdict == "alarm"
-    doubt = 1 - SURE_OF_FALL if suspect else UNLIKELY
     for size in sizes:
         asked = np.sort(queue[outcomes.size : size])
         outcomes = np.append(outcomes, cell_of_row[asked] * (cells.classes + 1) + ask(asked))
@@ -72,12 +72,15 @@ def audit(
         fallen = [
             watch for watch in watched if _has_fallen(watch, totals, draws, size == sizes[-1])
         ]
-        clear = all(watch.chance_of_clear_fall(draws) < doubt for watch in watched)
+        # The first rounds must be surer, since their few labels may all have missed the errors.
+        doubt = 1 - SURE_OF_FALL if suspect else UNLIKELY / 2 if size < EARLY else UNLIKELY
+        doubtful = [watch for watch in watched if suspect and watch.is_doubtful(totals)]
+        clear = not doubtful and all(watch.chance_of_clear_fall(draws) < doubt for watch in watched)
         if fallen or clear:
             break
     likely = [w for w in watched if w.chance_of_clear_fall(draws) >= UNLIKELY] if suspect else []
     fall = gravest_first(fallen, totals)[0].fall(totals, "measured") if fallen else None
-    if fall is None and likely:
+    if fall is None and (likely := likely or doubtful):
         fall = Fall(likely[0].measure, f"{check.reason}; the labels could not rule out a fall")
     reason = "the labels show no fall" + ("" if clear else ", but more labels could show one")
     # Alpha is shared among all the rounds, so the intervals hold wherever the audit stops.

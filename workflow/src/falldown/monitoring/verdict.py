@@ -84,17 +84,16 @@ def _by_measures(
     if finding.settled:
         failed = []
     elif failed and recent and finding.evidence == "recent labels":
-        # If labels have come for rows that looked the same, the estimate has learnt from them.
-        pair = at_common_precision(known.top, recent.columns[-1])
-        seen = {
-            failure.key for failure in failures(known, recent, *pair, FAILURE_SHARE * rule.level)
-        }
-        failed = [failure for failure in failed if failure.key not in seen]
+        failed = _not_cleared(known, recent, rule, failed)
 
     verdict, reasons = check.verdict, [check.reason]
     if failed or finding.fall:
         verdict, reasons = "alarm", [sign.reason for sign in [*failed, finding.fall] if sign]
-    elif verdict == "alarm" and rule.allowed_loss is not None:
+    elif (
+        verdict == "alarm"
+        and rule.allowed_loss is not None
+        and (known.knows_classes or finding.settled)
+    ):
         verdict, reasons = "shifted", ["the scores have moved, but no measure shows a fall"]
     elif verdict == "stable" and finding.evidence == "labels":
         reasons = ["the labels show no fall"]
@@ -109,6 +108,18 @@ def _by_measures(
         max_loss=most_lost(known, rows, columns[-1].ks_d, rule.alpha),
         min_error=least_error(known, rows, rule.alpha),
     )
+
+
+def _not_cleared(known: Known, recent: Summary, rule: Rule, failed: list[Failure]) -> list[Failure]:
+    """A failure is excused if the recent rows showed it too, and their labels ruled out a fall."""
+    earlier = Inquiry(known, rule, known.rows_in_cells(recent), 0, 0, moved=False).weigh(
+        recent, None, rule.level
+    )
+    if earlier.fall or not earlier.settled:
+        return failed
+    pair = at_common_precision(known.top, recent.columns[-1])
+    seen = {failure.key for failure in failures(known, recent, *pair, FAILURE_SHARE * rule.level)}
+    return [failure for failure in failed if failure.key not in seen]
 
 
 def as_fields(intervals: Intervals) -> dict[str, Any]:

@@ -2,52 +2,65 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
-from falldown.arrays import Floats, Integers
+from falldown.arrays import Booleans, Floats, Integers
+from falldown.cutoffs import choose_cutoff
 from falldown.errors import InputError, listed
-from falldown.labels import Labels, choose_cutoff, class_key, match_names
+from falldown.labels import Labels, class_key, match_names, normalised
 from falldown.monitoring.calibration import ByClass, Calibration
 from falldown.monitoring.known import Baseline, Known
-from falldown.monitoring.profile import Profile, watched_columns
+from falldown.monitoring.profile import Profile
 from falldown.monitoring.summary import class_cells
 
 
-def calibrate(
-    table: Floats,
-    baselines: Sequence[Baseline],
-    classes: Labels,
-    positive: object,
-    cutoff: float | None,
-) -> tuple[Calibration, str | None]:
-    """How often the scores were right and, for a single column, which class is positive."""
-    scores, name = watched_columns(table)[-1], None
+def calibrate_one(
+    baseline: Baseline, scores: Floats, hits: Booleans, cutoff: float | None
+) -> Calibration:
+    """`hits` are the rows of the positive class."""
     scored = ~np.isnan(scores)
-    if len(baselines) == 1:
-        filled = np.where(scored, scores, scores[scored].mean())
-        name = classes.positive_class(positive, scores=filled)
-        hits = classes.rows_of(name)
-        cutoff = choose_cutoff(cutoff, scores[scored], int((hits & scored).sum()))
-        means = [scores[scored & side].mean() for side in (hits, ~hits) if (scored & side).any()]
-        suspect, chance = positive is None and means[0] < means[-1], 0.5
-        advice = f"the scores are low for {name!r}: name their class (--positive, or positive=)"
-    elif positive is not None or cutoff is not None:
-        raise InputError("a positive class and a cut-off are for a single column of scores")
-    else:
-        true = classes.columns([baseline.name for baseline in baselines[:-1]])
-        hits = true == table.argmax(axis=1)
-        suspect, chance = True, 1 / table.shape[1]
-        advice = "check that each score column belongs to the class that its name or place says"
-    calibration = Calibration.fit(baselines[-1].profile, Profile.of(scores[hits]), cutoff)
-    if suspect and calibration.accuracy < chance - 2 / np.sqrt(scored.sum()):
-        raise InputError(f"an accuracy of {calibration.accuracy:.1%} is far below chance; {advice}")
-    if len(baselines) > 1:
-        calibration = replace(
-            calibration, by_class=_by_class(table[scored], true[scored], calibration.edges)
+    cutoff = choose_cutoff(cutoff, scores[scored], int((hits & scored).sum()))
+    return Calibration.fit(baseline.profile, Profile.of(scores[hits]), cutoff)
+
+
+def require_right_way_up(
+    calibration: Calibration, scores: Floats, hits: Booleans, name: str
+) -> None:
+    """For a positive class that only a convention or a column's name chose."""
+    means = [np.nanmean(scores[side]) for side in (hits, ~hits) if not np.isnan(scores[side]).all()]
+    if means[0] < means[-1] and calibration.accuracy < 0.5 - 2 / np.sqrt(calibration.rows.sum()):
+        raise InputError(
+            f"an accuracy of {calibration.accuracy:.1%} is far below chance; the scores are low "
+            f"for {name!r}: name their class (--positive, or positive=)"
         )
-    return calibration, name
+
+
+def calibrate_many(
+    baselines: Sequence[Baseline], table: Floats, labels: Labels
+) -> tuple[Calibration, tuple[str, ...]]:
+    """Also gives each column's class, or "" for a column whose class has no row."""
+    from scipy.optimize import linear_sum_assignment  # slow to import
+
+    top, places = table.max(axis=1), labels.columns([one.name for one in baselines[:-1]], table)
+    true, scored = np.take(places, labels.codes), ~np.isnan(top)
+    calibration = Calibration.fit(
+        baselines[-1].profile, Profile.of(top[true == table.argmax(axis=1)]), None
+    )
+    by_class = _by_class(table[scored], true[scored], calibration.edges)
+    # If each column stands for another class than we think, that pairing is right far more often.
+    rows, columns = linear_sum_assignment(by_class.confusion, maximize=True)
+    best, right = by_class.confusion[rows, columns].sum(), by_class.confusion.trace()
+    if best - right > max(0.2 * scored.sum(), 4 * np.sqrt(scored.sum())):
+        raise InputError(
+            f"the accuracy is {right / scored.sum():.1%}, but {best / scored.sum():.1%} with the "
+            "columns in another order: check that each belongs to the class that its "
+            "name or place says"
+        )
+    spelt = dict(zip(places, labels.names, strict=True))
+    return replace(calibration, by_class=by_class), tuple(
+        spelt.get(k, "") for k in range(table.shape[1])
+    )
 
 
 def _by_class(table: Floats, true: Integers, edges: Floats) -> ByClass:
@@ -66,7 +79,7 @@ def _by_class(table: Floats, true: Integers, edges: Floats) -> ByClass:
 
 def true_classes(known: Known, labels: Labels) -> Integers:
     """Each row's class as the reference numbers them. Of many, a new class comes after the last."""
-    usual = set(map(class_key, known.classes))
+    usual = set(map(class_key, filter(None, known.classes)))
     new = [name for name in labels.names if usual and class_key(name) not in usual]
     if len(known.baselines) == 1:
         positive = class_key(known.positive)
@@ -79,20 +92,32 @@ def true_classes(known: Known, labels: Labels) -> Integers:
             )
         return labels.rows_of(known.positive).astype(int)
     columns = [baseline.name for baseline in known.baselines[:-1]]
-    if not usual:  # a reference of format 1
-        return labels.columns(columns) if labels.names else labels.codes
-    if new and len(new) == len(labels.names):
+    place = {class_key(name): k for k, name in enumerate(known.classes) if name}
+    for name in labels.names:
+        # The reference had no row of this class, or is of format 1 and kept no classes.
+        if (key := class_key(name)) not in place:
+            counted = [int(key)] if key in range(len(columns)) else None
+            [found] = match_names([name], columns) or counted or [len(columns)]
+            place[key] = len(columns) if found in place.values() else found
+    places = [place[key] for key in labels.keys]
+    if places and min(places) == len(columns):
+        theirs = listed(list(filter(None, known.classes)) or columns)
+        raise InputError(f"the labels {listed(labels.names)} do not fit the reference's {theirs}")
+    return np.array([*places, -1])[labels.codes]
+
+
+def positive_column(known: Known, names: Sequence[object]) -> int:
+    """Which of a `predict_proba`'s two columns a reference of one column wants."""
+    own = normalised(known.baselines[0].name)
+    if own in (spelt := list(map(normalised, names))):
+        return spelt.index(own)
+    if known.positive is None or len(known.classes) != 2:
+        return 1
+    labels = Labels(np.arange(2), known.classes)
+    try:
+        places = labels.columns(list(map(str, names)), np.eye(2))
+    except InputError:
         raise InputError(
-            f"the labels {listed(new)} do not fit the reference's {listed(known.classes)}"
-        )
-    place = _class_columns(known.classes, tuple(columns))
-    for name in new:  # it may have a column, though the reference had no row of it
-        found = match_names([name], columns)
-        place = place | {class_key(name): found[0] if found else len(columns)}
-    return np.array([*(place[key] for key in labels.keys), -1])[labels.codes]
-
-
-@lru_cache(maxsize=1)  # matching tries every pair, which is slow for many classes
-def _class_columns(classes: tuple[str, ...], columns: tuple[str, ...]) -> dict[float | str, int]:
-    labels = Labels(np.arange(len(classes)), classes)
-    return dict(zip(labels.keys, labels.columns(columns).tolist(), strict=True))
+            f"cannot tell which of {listed(names)} is the score of {known.positive!r}"
+        ) from None
+    return places[known.classes.index(known.positive)]

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from falldown import defaults
-from falldown.arrays import Floats, Integers, as_floats, require_same_length
+from falldown.arrays import Floats, Integers, aligned, as_floats, require_same_length
+from falldown.cutoffs import choose_cutoff, usual_cutoff
 from falldown.errors import InputError, listed, naming
 from falldown.io.files import FilePath
 from falldown.io.reference_file import read_reference, write_reference
-from falldown.labels import Labels, choose_cutoff, match_names, normalised, usual_cutoff
+from falldown.labels import Labels, column_names, match_names, normalised, one_column
 from falldown.monitoring import sequential
 from falldown.monitoring.check import Check
 from falldown.monitoring.known import Baseline, Known
@@ -22,7 +23,13 @@ from falldown.monitoring.rule import Rule
 from falldown.monitoring.seasons import seasonal_failures
 from falldown.monitoring.summary import Summary, counted
 from falldown.monitoring.verdict import judge
-from falldown.reference.classes import calibrate, true_classes
+from falldown.reference.classes import (
+    calibrate_many,
+    calibrate_one,
+    positive_column,
+    require_right_way_up,
+    true_classes,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,7 +85,7 @@ class Reference(Known):
         times : array-like, optional
             The same, for rows that these put in order.
         positive : optional
-            The class that high scores mean.
+            The class that high scores mean, unless it is 1, true or yes, or the column names it.
         cutoff : float, optional
             The score from which that class is predicted; 0.5 for probabilities.
         names : list of str, optional
@@ -95,23 +102,25 @@ class Reference(Known):
         >>> Reference.from_scores([0.1, 0.9], [0, 1]).positive
         '1'
         """
-        table = as_floats(scores)
-        names = getattr(scores, "columns", None) if names is None else names
-        reference = cls.from_summary(Summary.of(table), names, cutoff=cutoff)
-        classes = None if labels is None else Labels.of(labels)
-        if classes is not None:
+        table, classes = as_floats(scores), None
+        if names is None:
+            own = getattr(scores, "name", None)
+            names = [own] if isinstance(own, str) else getattr(scores, "columns", None)
+        if labels is not None:
+            classes = Labels.of(aligned(labels, scores))
             require_same_length("labels", classes.codes.size, len(table))
-            calibration, name = calibrate(table, reference.baselines, classes, positive, cutoff)
-            reference = replace(
-                reference,
-                calibration=calibration,
-                positive=name,
-                cutoff=calibration.cutoff,
-                classes=classes.names,
-                label_column=label_column,
-            )
+        if classes is None:
+            reference = cls.from_summary(Summary.of(table), names, cutoff=cutoff)
+        elif len(watched_columns(table)) == 1 or (positive, cutoff) != (None, None):
+            reference, table = cls._of_one_column(table, classes, names, positive, cutoff)
+        else:
+            reference = cls.from_summary(Summary.of(table), names)
+            calibration, own = calibrate_many(reference.baselines, table, classes)
+            second = (classes.by_convention() or own[1]) if len(own) == 2 else None
+            reference = replace(reference, calibration=calibration, positive=second, classes=own)
+        reference = replace(reference, label_column=label_column if classes else None)
         if times is not None:
-            table = table[time_order(times, len(table))]
+            table = table[time_order(aligned(times, scores), len(table))]
         elif ordered:
             refuse_sorted(watched_columns(table), classes.codes if classes else None)
         else:
@@ -123,13 +132,36 @@ class Reference(Known):
         return replace(reference, baselines=baselines, seasonal=seasonal_failures(reference, table))
 
     @classmethod
+    def _of_one_column(
+        cls, table: Floats, classes: Labels, names: Any, positive: object, cutoff: float | None
+    ) -> tuple["Reference", Floats]:
+        """With labels of two classes. Of two columns, only the positive class's is kept."""
+        column, name = one_column(classes, None, table, positive, names)
+        if names is not None and len(names) == 2:
+            names = [list(names)[int(not np.array_equal(column, table[:, 0], equal_nan=True))]]
+        reference, hits = cls.from_summary(Summary.of(column), names), classes.rows_of(name)
+        calibration = calibrate_one(reference.baselines[0], column, hits, cutoff)
+        if positive is None:
+            require_right_way_up(calibration, column, hits, name)
+        reference = replace(reference, calibration=calibration, cutoff=calibration.cutoff)
+        return replace(reference, positive=name, classes=classes.names), column
+
+    @classmethod
     def from_estimator(
-        cls, estimator: Any, rows: Any, labels: ArrayLike, *, cv: Any = 10, ordered: bool = False
+        cls,
+        estimator: Any,
+        rows: Any,
+        labels: ArrayLike,
+        *,
+        cv: Any = 10,
+        groups: ArrayLike | None = None,
+        cutoff: float | None = None,
+        ordered: bool = False,
     ) -> "Reference":
         """Build a labelled reference from a scikit-learn classifier's out-of-fold scores.
 
-        Check `predict_proba(batch)[:, 1]` against it or, past two classes, all of `predict_proba`.
-        A single tree is refused, since every fold's tree has other scores: it needs held-out rows.
+        Check `predict_proba(batch)` against it. A single tree is refused, since every fold's tree
+        has other scores: it needs held-out rows.
 
         Parameters
         ----------
@@ -138,7 +170,11 @@ class Reference(Known):
         rows, labels : array-like
             Its training data.
         cv : int or splitter
-            The folds.
+            The folds. Rows that no fold tests, as in a `TimeSeriesSplit`, are left out.
+        groups : array-like, optional
+            Rows of one group stay in one fold.
+        cutoff : float, optional
+            By default, the threshold that the classifier's own `predict` uses.
         ordered : bool
             The rows are in time order, and are not shuffled.
 
@@ -153,15 +189,28 @@ class Reference(Known):
         >>> Reference.from_estimator(LogisticRegression(), *make_classification()).columns
         ['score']
         """
-        from falldown.reference.out_of_fold import out_of_fold_scores  # imports scikit-learn
+        from falldown.reference.out_of_fold import OutOfFold  # imports scikit-learn
 
-        classes, codes = np.unique(np.asarray(labels), return_inverse=True)
+        labels, groups = aligned(labels, rows), aligned(groups, rows)
+        codes = Labels.of(labels).codes
         if ordered:
             refuse_sorted([], codes)
-        scores = out_of_fold_scores(estimator, rows, labels, cv, in_time=ordered)
-        if classes.size == 2:
-            return cls.from_scores(scores[:, 1], labels, ordered=ordered, positive=classes[1])
-        return cls.from_scores(scores, labels, ordered=ordered, names=list(map(str, classes)))
+        found = OutOfFold.of(
+            estimator, rows, np.asarray(labels).ravel(), cv, groups, in_time=ordered
+        )
+        if found.classes.size > 2:
+            names = list(map(str, found.classes))
+            return cls.from_scores(
+                found.scores, found.labels, ordered=ordered, cutoff=cutoff, names=names
+            )
+        cutoff = found.own_cutoff(estimator, rows) if cutoff is None else cutoff
+        return cls.from_scores(
+            found.scores[:, 1],
+            found.labels,
+            ordered=ordered,
+            positive=found.classes[1],
+            cutoff=cutoff,
+        )
 
     @classmethod
     def from_summary(
@@ -242,9 +291,9 @@ class Reference(Known):
 
     def column_order(self, names: Sequence[object]) -> list[int]:
         """Where each of our columns is among `names`: by name if they are ours, else by place."""
+        if len(names) == 2 and len(self.baselines) == 1:
+            return [positive_column(self, names)]
         self._require_columns(len(names))
-        if list(names) == self.columns:  # matching tries every pair, which is slow for many classes
-            return list(range(len(names)))
         if theirs := match_names(names, self.columns):
             return np.argsort(theirs).tolist()
         return match_names(self.columns, names) or list(range(len(names)))
@@ -307,8 +356,10 @@ class Reference(Known):
             with naming("recent"):
                 if not isinstance(recent, Sequence) or len(recent) != 2:
                     raise InputError("must be a pair: (scores, labels)")
-                earlier = self.summarise(self._table(recent[0]), recent[1])
-        return self.check_summary(self.summarise(self._table(batch_scores), labels), rule, earlier)
+                earlier = self.summarise(self._table(recent[0]), aligned(recent[1], recent[0]))
+        return self.check_summary(
+            self.summarise(self._table(batch_scores), aligned(labels, batch_scores)), rule, earlier
+        )
 
     def audit(
         self,
@@ -361,8 +412,10 @@ class Reference(Known):
 
         def classes_of(rows: Integers) -> Integers:
             answer = ask(scored[rows])
+            if hasattr(batch_scores, "iloc"):
+                answer = aligned(answer, batch_scores.iloc[scored[rows]])
             with naming("the labels that were asked for"):
-                labels = Labels.of(answer)
+                labels = Labels.of(answer, classes=self.classes)
                 require_same_length("labels", labels.codes.size, rows.size)
                 return true_classes(self, labels)
 
@@ -376,7 +429,7 @@ class Reference(Known):
         if labels is None:
             return summary
         self._require_labels()
-        classes = Labels.of(labels, partial=True)
+        classes = Labels.of(labels, partial=True, classes=self.classes)
         require_same_length("labels", classes.codes.size, len(table))
         used = (classes.codes >= 0) & ~np.isnan(watched_columns(table)[-1])
         outcomes = (
@@ -396,10 +449,11 @@ class Reference(Known):
 
     def _table(self, scores: Any) -> Floats:
         table = as_floats(scores)
-        if table.ndim == 2 and hasattr(scores, "columns"):
-            return table[:, self.column_order(list(scores.columns))]
-        if table.ndim == 2 or len(self.baselines) > 1:
-            self._require_columns(table.shape[1] if table.ndim == 2 else 1)
+        if table.ndim != 2:
+            self._require_columns(1)
+            return table
+        if hasattr(scores, "columns") or table.shape[1] != len(self.columns):
+            return table[:, self.column_order(column_names(scores, table.shape[1]))]
         return table
 
     def _require_labels(self) -> None:

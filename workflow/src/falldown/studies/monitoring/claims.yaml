@@ -243,8 +243,9 @@ The paper's claims in prose:
     replicated: [0.8, null]
     partly: [0.65, null]
   - id: P5
+    kind: illustration
     source: Latkowski and Głowiński, section 1.2.3
-    claim: Leaf counts greatly compress what the test has to store.
+    claim: Leaf counts greatly compress what the test has to store. (The depth limit ensures it.)
     published: no number
     measure: rows_a_leaf
     replicated: [100, null]

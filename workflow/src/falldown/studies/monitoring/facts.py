@@ -58,12 +58,12 @@ def _related(relation: str) -> Callable[[pd.DataFrame], pd.Series]:
 
 def tables_1_2_and_1_3(cells: Cases) -> Facts:
     for relation in ("own data", "same team", "other team"):
-        worst = cells.where(_related(relation)).measure(
+        worst = cells.where(_related(relation)).extreme(
             "lowest accuracy", lambda c, w: resampling.lowest(c.accuracy, w), percent
         )
         yield f"{relation.replace(' ', '_')}_accuracy", worst
     same = cells.where(_related("same team"))
-    yield "same_team_ks", same.measure("highest KS", lambda c, w: resampling.highest(c.ks_sas, w))
+    yield "same_team_ks", same.extreme("highest KS", lambda c, w: resampling.highest(c.ks_sas, w))
     yield (
         "rank_correlation",
         cells.changed(apart).measure("Spearman's correlation", correlation, fixed(2)),
@@ -152,6 +152,13 @@ def specifications(tables: Tables) -> Facts:
     yield "specification_count", Fact("specifications", len(table), name, plain)
     for key, value in table.spearman.agg(["min", "median", "max"]).items():
         yield f"spearman_{key}", Fact(f"{key} over the specifications", value, name, two)
+    anonymous = table.spearman[table.shirt_number == "without"]
+    yield (
+        "spearman_median_no_shirt",
+        Fact("median without the shirt number", anonymous.median(), name, two),
+    )
+    place = table.spearman.rank()[table.is_default].max()
+    yield "default_place", Fact("the default's place, most favourable first", place, name, plain)
     changes = {
         "full_tree": ("tree", "full", "worst_own_data"),
         "no_counters": ("counters", "none", "worst_same_team"),
@@ -159,6 +166,11 @@ def specifications(tables: Tables) -> Facts:
     for key, (choice, option, outcome) in changes.items():
         found = table[outcome][near_default(table, choice) & (table[choice] == option)]
         yield key, Fact(f"{outcome} with only that changed", found.max(), name)
+
+    name = "monitoring/robocup/specification_cells"
+    cells = apart(tables[name])
+    blind = cells.ks_d[cells.shirt_number == "with"] == 0
+    yield "shirt_blind", Fact("cells with KS 0, given the shirt number", blind.mean(), name)
 
     name = "monitoring/robocup/choices"
     shares = tables[name].set_index("choice").spearman.fillna(0)

@@ -100,7 +100,9 @@ def _record(fact: Fact) -> dict[str, Any]:
         "low": low,
         "high": high,
         "shown": str(fact),
-        "interval": f"from {fact.show(low)} to {fact.show(high)}" if fact.interval else "",
+        "interval": f"from {fact.show(low)} to {fact.show(high)}"
+        if fact.interval and math.isfinite(high)
+        else "",
         "detail": fact.detail,
     }
 
@@ -121,9 +123,9 @@ def judge(claim: Claim, fact: Fact | None) -> dict[str, Any]:
 
     verdict = verdict_at(fact.value)
     # One exception refutes "every", whatever the interval.
-    tried = (fact.value,) if claim.get("every") else (fact.value, *fact.ends)
-    holds = {verdict_at(value) == REPLICATED for value in tried}
-    if verdict == REPLICATED and False in holds:
+    lines = [] if claim.get("every") else [end for end in claim[REPLICATED] if end is not None]
+    within_noise = any(fact.ends[0] < line < fact.ends[1] for line in lines)
+    if verdict == REPLICATED and within_noise:
         verdict = PARTLY
     if claim.get("kind") == "illustration" and verdict != NOT_REPLICATED:
         verdict = NOT_COUNTED
@@ -138,7 +140,7 @@ def judge(claim: Claim, fact: Fact | None) -> dict[str, Any]:
         "measured": f"{fact.meaning}: {fact}" + (f" ({fact.detail})" if fact.detail else ""),
         **{key: record[key] for key in ("value", "low", "high", "interval")},
         "verdict": verdict,
-        "within_noise": len(holds) > 1,
+        "within_noise": within_noise,
         "holds_in": holds_in,
         "specifications": each.size,
         "depends_on": _weightiest_choice(each) if 0 < holds_in < 1 else "",

@@ -15,6 +15,8 @@ Show = Callable[[float], str]
 Column = Callable[[pd.DataFrame], Any]  # one value for each case
 Statistic = Callable[[pd.DataFrame, Floats], Floats]  # of cases and weights: see `resampling`
 
+FEWEST_UNITS = 3  # whose resamples say anything
+
 
 def plain(value: float) -> str:
     return number(int(value)) if abs(value) >= 1000 and math.isfinite(value) else number(value, 3)
@@ -60,11 +62,22 @@ class Cases:
 
     def measure(self, meaning: str, statistic: Statistic, show: Show = plain) -> Fact:
         fact, values = self._measure(meaning, statistic, show)
-        return (
-            fact
-            if values is None
-            else replace(fact, interval=resampling.percentile_interval(values))
-        )
+        if values is None:
+            return fact
+        if self.unit_count < FEWEST_UNITS:
+            return replace(fact, interval=(-math.inf, math.inf))
+        return replace(fact, interval=resampling.percentile_interval(values))
+
+    def extreme(self, meaning: str, statistic: Statistic, show: Show = plain) -> Fact:
+        """The lowest or highest of some shares. No resample can pass it, but other data could."""
+        fact = self.measure(meaning, statistic, show)
+        reach = max(abs(end - fact.value) for end in fact.ends)
+        ends = max(0, fact.value - reach), min(1, fact.value + reach)
+        return replace(fact, interval=ends) if fact.interval else fact
+
+    @property
+    def unit_count(self) -> int:
+        return pd.unique(self.rows[list(self.units)].to_numpy().ravel()).size
 
     def mean(self, meaning: str, column: Column, show: Show = plain) -> Fact:
         return self.measure(meaning, lambda rows, w: resampling.mean(column(rows), w), show)
@@ -75,10 +88,11 @@ class Cases:
         )
         if values is None:
             return fact
-        units = pd.unique(self.rows[list(self.units)].to_numpy().ravel()).size
         count = f"{int(holds(self.rows).sum()):,} of {len(self.rows):,}"
         return replace(
-            fact, detail=count, interval=resampling.share_interval(fact.value, values, units)
+            fact,
+            detail=count,
+            interval=resampling.share_interval(fact.value, values, self.unit_count),
         )
 
     def _measure(

@@ -46,7 +46,11 @@ def _held_out(table: pd.DataFrame) -> Printed:
         caught=[f"{r.falls_caught} of {r.fallen}" for r in table.itertuples()],
         false=[f"{r.false_alarms} of {r.cells - r.fallen}" for r in table.itertuples()],
     )
-    columns = {"role": ("Specification", str), "games": ("Games", str), **WORST}
+    columns = {
+        "role": ("Specification", lambda role: role.replace(DEFAULT, "default, thinned")),
+        "games": ("Games", str),
+        **WORST,
+    }
     columns |= {"spearman": ("Spearman", fixed(2)), "caught": ("Falls caught", str)}
     columns |= {"false": ("False alarms", str), "distance": ("Distance", lambda d: number(d, 2))}
     closest = table[table.role == CLOSEST].iloc[0]

@@ -1,0 +1,39 @@
+"""The cut-off: the score from which a row is predicted positive."""
+
+import math
+
+import numpy as np
+
+from falldown.arrays import Floats
+from falldown.errors import InputError
+
+ROUNDING = 1e-3  # how far outside [0, 1] the arithmetic of a float16 can leave a probability
+
+
+def usual_cutoff(scores: Floats) -> float | None:
+    """0.5 for probabilities. Other scores have none."""
+    return 0.5 if scores.min() >= -ROUNDING and scores.max() <= 1 + ROUNDING else None
+
+
+def choose_cutoff(cutoff: float | None, scores: Floats, positives: int | None = None) -> float:
+    """The score from which a row is predicted positive.
+
+    The default is 0.5 for probabilities. Other scores are cut where most nearly as many rows
+    are predicted positive as are positive.
+    """
+    if cutoff is not None:
+        if not math.isfinite(cutoff):
+            raise InputError(f"the cut-off must be a finite number, not {cutoff}")
+        return float(cutoff)
+    if usual := usual_cutoff(scores):
+        return usual
+    if not positives:
+        raise InputError(
+            f"scores from {scores.min():g} to {scores.max():g} are not probabilities: "
+            "give the cut-off (--cutoff, or cutoff= in Python)"
+        )
+    cut = np.partition(scores, -positives)[-positives]
+    above = scores[scores > cut]  # with ties, the next score up may come nearer
+    if above.size and positives - above.size < np.count_nonzero(scores >= cut) - positives:
+        return float(above.min())
+    return float(cut)
