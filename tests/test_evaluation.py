@@ -117,11 +117,15 @@ def test_label_types_are_one_class():
         ([1, 1, 0], "1"),
         ([1, 1, -1], "1"),
         (["Yes", "yes", "NO"], "Yes"),
-        (["ok", "OK ", "ill"], "ill"),
     ],
 )
 def test_the_positive_class(labels, positive):
     assert confident_roc(labels, [1, 2, 3]).positive == positive
+
+
+def test_the_rarer_class_is_not_taken_for_the_positive_one():
+    with pytest.raises(InputError, match="which class is positive"):
+        confident_roc(["ok", "OK ", "ill"], [1, 2, 3])
 
 
 @pytest.mark.parametrize(
@@ -168,7 +172,11 @@ def test_undefined_is_never_zero():
 
 
 def test_comparing_two_tests():
-    good, poor, eager = Confusion(9, 1, 1, 9), Confusion(6, 4, 4, 6), Confusion(99, 1, 50, 50)
+    few = Confusion(9, 1, 1, 9), Confusion(6, 4, 4, 6)
+    assert compare_tests(*few) == "no clear difference"
+    assert compare_tests(*few, confidence=None) == "better overall"
+    good, poor = Confusion(900, 100, 100, 900), Confusion(600, 400, 400, 600)
+    eager = Confusion(990, 10, 500, 500)
     assert compare_tests(good, poor) == "better overall"
     assert compare_tests(poor, good) == "worse overall"
     assert compare_tests(eager, good) == "better at confirming negatives"

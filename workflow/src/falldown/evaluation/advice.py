@@ -1,6 +1,6 @@
 """Slide 6's steps: choose a measure by what matters, and check what it and its test assume."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -79,7 +79,11 @@ def choose_measure(
 
 
 def conclude(
-    values: Mapping[str, float], pairs: Sequence[Pair], measure: str, confidence: float
+    values: Mapping[str, float],
+    pairs: Sequence[Pair],
+    measure: str,
+    confidence: float,
+    doubted: Callable[[Pair], bool],
 ) -> tuple[str, bool, str]:
     """The best classifier, whether it beats every other beyond chance, and a sentence."""
     sign, words = -1 if measure in LOWER_IS_BETTER else 1, MEASURE_NAMES[measure]
@@ -93,33 +97,49 @@ def conclude(
         for p in pairs
         if p.measure == measure and best in (p.first, p.second)
     }
-    # Over folds, the mean of the differences may disagree with the pooled values.
-    ahead = {
-        name: sign * p.difference * (1 if p.first == best else -1) > 0 for name, p in own.items()
-    }
-    close = [
-        name for name, pair in own.items() if not (ahead[name] and pair.p_value <= 1 - confidence)
-    ]
+    beaten = [name for name, pair in own.items() if pair.p_value <= 1 - confidence]
+    close = [name for name in own if name not in beaten or doubted(own[name])]
     rival = max(close or own, key=lambda name: np.nan_to_num(sign * values[name], nan=-np.inf))
     p = own[rival].p_value
     test = "the test is undefined" if np.isnan(p) else "p < 0.0001" if p < 1e-4 else f"p = {p:.2g}"
-    against = f"{values[best]:.4g} against {values[rival]:.4g} for {rival}; {test}"
+    if rival in close and rival in beaten:
+        test += ", but that test is too sure with so few rows"
+    lead, behind = (f"{values[n]:.4g}".replace("nan", "no value") for n in (best, rival))
+    against = f"{lead} against {behind} for {rival}; {test}"
     if close:
         return best, False, f"{best} leads by {words}, but that may be chance ({against})."
     return best, True, f"{best} is best by {words}, beyond chance ({against})."
 
 
-def cautions(results: Mapping[str, Result], measure: str) -> Iterator[str]:
-    """What the data shows of the assumptions."""
+def too_sure(results: Mapping[str, Result], pair: Pair) -> bool:
+    """With few rows, DeLong's variance is often too small, and resamples may not vary at all.
+
+    The difference must then also exceed what the two classifiers' own intervals allow.
+    """
+    if _rarest(results) >= FEW_ROWS or (pair.measure != "auc" and pair.low < pair.high):
+        return False
+    lower, higher = sorted(
+        (results[pair.first], results[pair.second]), key=lambda one: one.row()[pair.measure]
+    )
+    up = lower.intervals()[pair.measure].high - lower.row()[pair.measure]
+    down = higher.row()[pair.measure] - higher.intervals()[pair.measure].low
+    return not abs(pair.difference) > np.hypot(up, down)
+
+
+def _rarest(results: Mapping[str, Result]) -> int:
+    """The rows of the rarest class."""
     first = next(iter(results.values()))
     sides = first.present if isinstance(first, ManyClasses) else [first]
-    rarest = min(
-        (min(one.roc.curve.positives, one.roc.curve.negatives) for one in sides), default=0
-    )
+    return min((min(one.roc.curve.positives, one.roc.curve.negatives) for one in sides), default=0)
+
+
+def cautions(results: Mapping[str, Result], measure: str) -> Iterator[str]:
+    """What the data shows of the assumptions."""
+    rarest = _rarest(results)
     if rarest < FEW_ROWS:
         yield (
             f"The rarest class has only {rarest} rows, so the tests between classifiers "
-            "are approximate."
+            "are approximate, and the interval on a difference in AUC is too narrow."
         )
     two = {
         name: one

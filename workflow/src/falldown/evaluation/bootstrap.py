@@ -6,10 +6,12 @@ which rows pass each threshold: one matrix product for all the resamples.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from falldown.arrays import Booleans, Floats, Integers
+from falldown.evaluation.folds import critical_t
 from falldown.evaluation.roc import Curve
 from falldown.evaluation.tango import critical_z
 
@@ -17,6 +19,7 @@ RESAMPLES = 1000
 # Past this many rows, a class is dealt at random into bundles that are drawn whole. That leaves
 # the variance as it is, and makes the cost of resampling independent of the rows.
 MOST_BUNDLES = 1000
+MADE_UP_ROWS = 0.5
 POINTS = 100  # of a long curve, for each of: its whole length, and around its break-even point
 
 
@@ -27,73 +30,60 @@ class Bootstrap:
     rarest: int  # the rows of the rarest class
 
     @classmethod
-    def of(cls, classes: Integers, scores: Sequence[Floats], seed: int = 0) -> "Bootstrap":
+    def of(
+        cls, classes: Integers, scores: Sequence[Floats], resamples: int = RESAMPLES
+    ) -> "Bootstrap":
         """`scores` only put the rows in an order of their own, so that theirs does not matter."""
-        rng, sizes = np.random.default_rng(seed), np.bincount(classes)
-        order = sum(column * np.pi**-i for i, column in enumerate(scores)).argsort()  # type: ignore[union-attr]
-        in_order, most = classes[order], max(50, 2 * MOST_BUNDLES // np.count_nonzero(sizes))
-        bundles, drawn, first = np.empty(classes.size, int), [], 0
+        rng, sizes = np.random.default_rng(0), np.bincount(classes)
+        mixed = [np.arctan(column) * np.pi**-i for i, column in enumerate(scores)]
+        order = np.sum(mixed, axis=0).argsort()
+        in_order, most = classes[order], max(50, 2 * MOST_BUNDLES // int(np.count_nonzero(sizes)))
+        bundles, shapes, first = np.empty(classes.size, int), [], 0
         for code in np.flatnonzero(sizes):
-            count = min(int(sizes[code]), int(most), MOST_BUNDLES)
-            bundles[order[in_order == code]] = first + rng.permutation(sizes[code]) % count
-            picks = (
-                rng.integers(0, count, (RESAMPLES, count)) + count * np.arange(RESAMPLES)[:, None]
-            )
-            drawn.append(np.bincount(picks.ravel(), minlength=picks.size).reshape(RESAMPLES, count))
+            rows = int(sizes[code])
+            count = min(rows, most, MOST_BUNDLES)
+            bundles[order[in_order == code]] = first + rng.permutation(rows) % count
+            shapes.append((rows, count))
             first += count
-        return cls(bundles, np.hstack(drawn).astype(np.float32), int(sizes[sizes > 0].min()))
+        return cls(bundles, _draw(tuple(shapes), resamples), min(shapes)[0])
 
     def counts(self, chosen: Booleans, steps: Integers, size: int) -> Floats:
-        """In each resample, how many of the chosen rows are at each step."""
-        cells = np.bincount(
-            self.bundles[chosen] * size + steps[chosen], minlength=self.drawn.shape[1] * size
-        )
-        table = cells.reshape(-1, size).astype(np.float32)
-        used = table.any(axis=1)
-        return (self.drawn[:, used] @ table[used]).astype(float)
+        """In each resample, how many of the chosen rows are at each step, in single precision."""
+        bundles = self.bundles[chosen]
+        first, end = bundles.min(), bundles.max() + 1
+        cells = np.bincount((bundles - first) * size + steps[chosen], None, (end - first) * size)
+        return self.drawn[:, first:end] @ cells.reshape(-1, size).astype(np.float32)
 
     def of_confusion(self, is_positive: Booleans, predicted: Booleans) -> dict[str, Floats]:
         (fn, tp), (tn, fp) = (
             self.counts(side, predicted.astype(int), 2).T for side in (is_positive, ~is_positive)
         )
-        sensitivity, specificity = tp / (tp + fn), tn / (tn + fp)
-        a, b, c, d = tp + 0.5, fn + 0.5, fp + 0.5, tn + 0.5  # so that no ratio is infinite
-        return {
-            "sensitivity": sensitivity,
-            "specificity": specificity,
-            "fp_rate": 1 - specificity,
-            "youden": sensitivity + specificity - 1,
-            "precision": tp / np.where(tp + fp > 0, tp + fp, np.nan),
-            "f_score": 2 * tp / (2 * tp + fn + fp),
-            "lr_positive": a / (a + b) * (c + d) / c,
-            "lr_negative": b / (a + b) * (c + d) / d,
-            "discriminant_power": np.sqrt(3) / np.pi * np.log(a * d / (b * c)),
-        }
+        return _of_counts(tp, fn, fp, tn)
 
     def of_curve(
         self, is_positive: Booleans, scores: Floats, curve: Curve, confidence: float
     ) -> dict[str, Floats]:
         thresholds = curve.thresholds[_telling_points(curve)]  # falling, from the origin's infinity
         steps = thresholds.size - thresholds[::-1].searchsorted(scores, "right")
-        tp, fp = (
-            self.counts(side, steps, thresholds.size).cumsum(axis=1)
-            for side in (is_positive, ~is_positive)
+        found, false = (
+            self.counts(side, steps, thresholds.size) for side in (is_positive, ~is_positive)
         )
-        positives, negatives, predicted = tp[:, -1:], fp[:, -1:], tp + fp
-        trapezoids = np.diff(fp) * (tp[:, 1:] + tp[:, :-1]) / (2 * positives * negatives)
-        difference = positives - predicted  # false negatives less false positives
-        confident = difference**2 <= critical_z(confidence) ** 2 * (positives - tp + fp)
-        points = np.where(confident.any(axis=1), confident.sum(axis=1), np.nan)
-        passed = np.clip(difference[:, :-1] / np.maximum(np.diff(predicted), 1), 0, 1)
+        tp, fp = found.cumsum(axis=1), false.cumsum(axis=1)
+        positives, negatives, predicted = tp[:, -1], fp[:, -1], tp + fp
+        trapezoids = false * (tp - found / 2)  # each ends at its point
+        difference = positives[:, None] - predicted  # false negatives less false positives
+        confident = difference**2 <= critical_z(confidence) ** 2 * (difference + 2 * fp)
+        points = confident.sum(axis=1)
+        # How much of each step lies before the break-even point.
+        passed = np.clip(1 + difference / np.maximum(found + false, 1e-6), 0, 1)
+        inside = confident[:, 1:] & confident[:, :-1]
         return {
-            "auc": trapezoids.sum(axis=1),
-            "average_precision": (
-                np.diff(tp) / positives * (tp / np.maximum(predicted, 1))[:, 1:]
-            ).sum(axis=1),
-            "break_even_recall": (np.diff(tp) / positives * passed).sum(axis=1),
-            "cauc": (trapezoids * (confident[:, 1:] & confident[:, :-1])).sum(axis=1),
-            "aved": (difference / (positives + negatives) * confident).sum(axis=1) / points,
-            "confident_tpr": (tp / positives * confident).sum(axis=1) / points,
+            "auc": trapezoids.sum(axis=1) / positives / negatives,
+            "average_precision": _dots(found, tp / np.maximum(predicted, 1e-6)) / positives,
+            "break_even_recall": _dots(found, passed) / positives,
+            "confident_points": points,
+            "cauc": _dots(trapezoids[:, 1:], inside) / positives / negatives,
+            "aved": _dots(difference, confident) / np.where(points, points, np.nan) / scores.size,
         }
 
     def error(self, values: Floats) -> float:
@@ -103,11 +93,63 @@ class Bootstrap:
             return np.nan
         return float(values.std() * np.sqrt(self.rarest / (self.rarest - 1)))
 
+    @property
+    def freedom(self) -> int:
+        return max(self.rarest - 1, 1)
+
     def margin(self, values: Floats, confidence: float) -> float:
         """Student's t times the standard error, with the rarest class's degrees of freedom."""
-        from scipy.special import stdtrit
+        return critical_t(confidence, self.freedom) * self.error(values)
 
-        return float(stdtrit(max(self.rarest - 1, 1), (1 + confidence) / 2)) * self.error(values)
+
+def with_made_up_rows(draws: dict[str, Floats], rng: np.random.Generator) -> dict[str, Floats]:
+    """Add what a few rows may fail to show, and so no resample of them can.
+
+    Two classifiers that find the same five positives will not always agree. So each count gains a
+    row now and then, and the curve is moved by about half a positive. With many rows this fades.
+    """
+    tp, fn, fp, tn = (draws[name] for name in ("tp", "fn", "fp", "tn"))
+    counts = np.array([tp, fn, fp, tn]) + rng.poisson(MADE_UP_ROWS, (4, tp.size))
+    lift = rng.normal(0, MADE_UP_ROWS, tp.size) / (tp + fn)
+    moved = {name: draws[name] + lift for name in ("average_precision", "break_even_recall")}
+    moved["cauc"] = draws["cauc"] + lift * draws["confident_points"] / (fp + tn)
+    return draws | moved | _of_counts(*counts)
+
+
+def _dots(first: np.ndarray, second: np.ndarray) -> Floats:
+    """For each resample, the sum of the products."""
+    return np.einsum("ij,ij->i", first, second)
+
+
+def _of_counts(tp: Floats, fn: Floats, fp: Floats, tn: Floats) -> dict[str, Floats]:
+    sensitivity, specificity = tp / (tp + fn), tn / (tn + fp)
+    a, b, c, d = tp + 0.5, fn + 0.5, fp + 0.5, tn + 0.5  # so that no ratio is infinite
+    return {"tp": tp, "fn": fn, "fp": fp, "tn": tn} | {
+        "accuracy": (tp + tn) / (tp + fn + fp + tn),
+        "sensitivity": sensitivity,
+        "specificity": specificity,
+        "youden": sensitivity + specificity - 1,
+        "precision": tp / np.where(tp + fp > 0, tp + fp, np.nan),
+        "f_score": 2 * tp / (2 * tp + fn + fp),
+        "lr_positive": a / (a + b) * (c + d) / c,
+        "lr_negative": b / (a + b) * (c + d) / d,
+        "discriminant_power": np.sqrt(3) / np.pi * np.log(a * d / (b * c)),
+    }
+
+
+@lru_cache(maxsize=2)  # each classifier's intervals, and the pairs, ask for the same draws
+def _draw(shapes: tuple[tuple[int, int], ...], resamples: int) -> np.ndarray:
+    """How often each bundle comes in each resample. `shapes` has each class's rows and bundles."""
+    rng, parts = np.random.default_rng(1), []
+    for rows, count in shapes:
+        drawn = np.empty((resamples, count), np.float32)
+        for row, picks in zip(drawn, rng.integers(0, count, drawn.shape, np.int16), strict=True):
+            row[:] = np.bincount(picks, minlength=count)
+        # Some bundles have one row more than others, but a class must keep its size.
+        sizes = (rows // count + (np.arange(count) < rows % count)).astype(np.float32)
+        drawn *= (rows / (drawn @ sizes))[:, None]
+        parts.append(drawn)
+    return np.hstack(parts)
 
 
 def _telling_points(curve: Curve) -> Integers:

@@ -1,6 +1,6 @@
 """Is one classifier better than another, on one test set or over the folds of one data set?"""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from falldown import defaults
-from falldown.arrays import Integers, require_same_length
+from falldown.arrays import Integers, aligned, require_same_length
 from falldown.display import Displayed
 from falldown.errors import InputError, listed, naming
 from falldown.evaluation import advice
 from falldown.evaluation.evaluate import evaluate
 from falldown.evaluation.folds import USUAL_FOLDS, t_interval
 from falldown.evaluation.many_classes import ManyClasses
-from falldown.evaluation.pairs import Pair, Result, on_one_test_set, over_folds
+from falldown.evaluation.pairs import COMPARED, Pair, Result, on_one_test_set, over_folds
 from falldown.evaluation.summary import Evaluation
 from falldown.labels import Labels
 
@@ -73,6 +73,7 @@ def compare_classifiers(
     important: str | None = None,
     folds: ArrayLike | Labels | None = None,
     repeats: ArrayLike | Labels | int | None = None,
+    measures: Sequence[str] = COMPARED,
 ) -> ClassifierComparison:
     """Compare classifiers that scored the same rows.
 
@@ -94,6 +95,8 @@ def compare_classifiers(
         Each row's fold, if the scores come from cross-validation.
     repeats : array-like or int, optional
         Each row's repeat of the cross-validation or, if all folds have different names, how many.
+    measures : list of str, optional
+        Those to test the pairs in, beside the one to judge by. By default all; fewer are faster.
 
     Returns
     -------
@@ -111,7 +114,8 @@ def compare_classifiers(
         raise InputError(
             "give each classifier's scores by name, as in {'forest': ..., 'bayes': ...}"
         )
-    columns, classes = {str(name): column for name, column in scores.items()}, Labels.of(labels)
+    columns = {str(name): aligned(column, labels) for name, column in scores.items()}
+    classes, folds, repeats = Labels.of(labels), aligned(folds, labels), aligned(repeats, labels)
     cutoffs = dict(cutoff) if isinstance(cutoff, Mapping) else dict.fromkeys(columns, cutoff)
     if unknown := cutoffs.keys() - columns.keys():
         raise InputError(
@@ -125,29 +129,48 @@ def compare_classifiers(
             )
     if len(set(map(type, results.values()))) > 1:
         raise InputError("some classifiers have one column of scores and others many")
+    positives = {one.roc.positive for one in results.values() if isinstance(one, Evaluation)}
+    if len(positives) > 1:
+        raise InputError(
+            f"the columns are named for different classes: {listed(sorted(positives))}"
+        )
     chosen, why = advice.choose_measure(
         results, measure, important, cutoff_given=cutoff is not None
     )
+    if unknown := set(measures) - set(COMPARED):
+        raise InputError(
+            f"the measures must be among {listed(COMPARED, len(COMPARED))}, not {listed(unknown)}"
+        )
+    tested = [name for name in COMPARED if name in (chosen, *measures)]
     cautions = list(advice.cautions(results, chosen))
     values = {name: result.row()[chosen] for name, result in results.items()}
     if folds is None:
         if repeats is not None:
             raise InputError("repeats need the folds too")
-        pairs = list(on_one_test_set(results, confidence)) if len(classes.names) > 1 else []
+        pairs = list(on_one_test_set(results, tested, confidence)) if len(classes.names) > 1 else []
     else:
         parts, each = _folds(folds, repeats, classes.codes.size)
         by_fold = {
             name: [_on_rows(result, rows).row() for rows in parts]
             for name, result in results.items()
         }
-        pairs = list(over_folds(by_fold, each, confidence))
+        pairs = list(over_folds(by_fold, tested, each, confidence))
+        # The test is of the mean over the folds. Pooling their rows may put another in the lead.
+        means = {name: np.mean([row[chosen] for row in rows]) for name, rows in by_fold.items()}
+        values |= {name: mean for name, mean in means.items() if np.isfinite(mean)}
         cautions = [*_fold_cautions(by_fold, chosen, len(parts) // each), *cautions[:-1]]
         if len(parts) > each:  # the same rows again are no more evidence
             results = {
                 name: _on_rows(result, np.concatenate(parts[:each]))
                 for name, result in results.items()
             }
-    best, clear, summary = advice.conclude(values, pairs, chosen, confidence)
+    best, clear, summary = advice.conclude(
+        values,
+        pairs,
+        chosen,
+        confidence,
+        lambda pair: folds is None and advice.too_sure(results, pair),
+    )
     return ClassifierComparison(summary, best, clear, chosen, why, cautions, results, pairs)
 
 
@@ -186,7 +209,10 @@ def _on_rows(result: Result, rows: Integers) -> Result:
 def _fold_cautions(
     by_fold: Mapping[str, list[dict[str, float]]], measure: str, repeats: int
 ) -> list[str]:
-    found = ["The pairs are compared fold by fold, by Nadeau and Bengio's corrected t interval."]
+    found = [
+        "The answer gives means over the folds. The pairs are compared fold by fold, by Nadeau "
+        "and Bengio's corrected t interval."
+    ]
     if repeats > 1:
         found.append("Each classifier's own measures and intervals are those of the first repeat.")
     for a, b in combinations(by_fold, 2):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from falldown import defaults
-from falldown.arrays import as_complete_column, as_floats, require_fraction
+from falldown.arrays import Floats, as_complete_column, as_floats, require_fraction
 from falldown.display import Displayed
 from falldown.errors import InputError
 
@@ -97,9 +97,8 @@ def t_interval(
         raise InputError(
             f"{values.size} differences may be repeats: give folds=, the folds in one repeat"
         )
-    overlap = 1 / (folds - 1) if corrected and folds else 0  # test rows over training rows
-    mean, error = float(values.mean()), math.sqrt(values.var(ddof=1) * (1 / values.size + overlap))
-    margin = float(stats.t.ppf((1 + confidence) / 2, values.size - 1)) * error
+    mean, error = float(values.mean()), float(standard_error(values, folds if corrected else None))
+    margin = critical_t(confidence, values.size - 1) * error
     p_value = t_test_p(mean, error, values.size - 1)
     if values.size < 3 or np.ptp(values) < 1e-15:
         return TInterval(mean, mean - margin, mean + margin, math.nan, None, p_value)
@@ -107,6 +106,18 @@ def t_interval(
     return TInterval(
         mean, mean - margin, mean + margin, normality, normality > 1 - confidence, p_value
     )
+
+
+def standard_error(differences: Floats, folds: int | None) -> Floats:
+    """Of the mean along the last axis. Given `folds`, with Nadeau and Bengio's correction."""
+    overlap = 1 / (folds - 1) if folds else 0  # test rows over training rows
+    return np.sqrt(differences.var(axis=-1, ddof=1) * (1 / differences.shape[-1] + overlap))
+
+
+def critical_t(confidence: float, freedom: float) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, (1 + confidence) / 2))
 
 
 def t_test_p(difference: float, error: float, freedom: float) -> float:

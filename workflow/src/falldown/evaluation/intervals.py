@@ -1,14 +1,20 @@
 """Intervals on one classifier's measures. The evaluation study simulates their coverage."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from scipy.special import betaincinv, expit, logit
 
+from falldown.arrays import Floats
+from falldown.evaluation.bootstrap import Bootstrap
 from falldown.evaluation.confusion import Confusion
+from falldown.evaluation.delong import Placements
 from falldown.evaluation.tango import Interval, critical_z
 
 UNDEFINED = Interval(math.nan, math.nan)
+SHARES = ("average_precision", "break_even_recall", "confident_tpr")
+OF_CURVE = ("auc", *SHARES, "cauc", "aved")
 TRUSTED_ROWS = 30  # of the rarer class: DeLong's variance outweighs the model's from this many on
 
 
@@ -79,6 +85,24 @@ def _difference(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Join two independent intervals by adding their reaches in squares (the method MOVER)."""
     (low, a, high), (low_2, b, high_2) = first, second
     return np.array([a - b - np.hypot(a - low, high_2 - b), a - b + np.hypot(high - a, b - low_2)])
+
+
+def of_curve(
+    values: Mapping[str, float],
+    placements: Placements,
+    bootstrap: Bootstrap,
+    draws: Mapping[str, Floats],
+    confidence: float,
+) -> dict[str, Interval]:
+    """`draws` has the measures in each of the bootstrap's resamples."""
+    positives, negatives = placements.positives.size, placements.negatives.size
+    found = {"auc": of_auc(values["auc"], placements.variance, positives, negatives, confidence)}
+    # Each of these is a mean over the positives, of numbers between 0 and 1.
+    found |= {name: proportion(values[name] * positives, positives, confidence) for name in SHARES}
+    for name, least in (("cauc", 0), ("aved", -1)):
+        margin = bootstrap.margin(draws[name], confidence)
+        found[name] = Interval(*np.clip(np.add(values[name], [-margin, margin]), least, 1).tolist())
+    return found
 
 
 def of_auc(

@@ -67,8 +67,8 @@ class ManyClasses(Measured):
             n: float(_mean([r[n] for r in rows])) for n in AVERAGED
         }
 
-    def resampled(self, bootstrap: Bootstrap) -> dict[str, Floats]:
-        each = [one.resampled(bootstrap) for one in self.present]
+    def resampled(self, bootstrap: Bootstrap, rng: np.random.Generator) -> dict[str, Floats]:
+        each = [one.resampled(bootstrap, rng) for one in self.present]
         return {name: _mean([draws[name] for draws in each]) for name in AVERAGED}
 
     def intervals(self, prevalence: float | None = None) -> dict[str, Interval]:
@@ -82,7 +82,7 @@ class ManyClasses(Measured):
         bootstrap = Bootstrap.of(
             self.classes, [one.scores for one in self.present] or [self.right.astype(float)]
         )
-        draws, means = self.resampled(bootstrap), self.row()
+        draws, means = self.resampled(bootstrap, np.random.default_rng(0)), self.row()
         each = [(one.row(), one.intervals()) for one in self.present]
         found = {"accuracy": proportion(int(self.right.sum()), self.right.size, self.confidence)}
         for name in AVERAGED:

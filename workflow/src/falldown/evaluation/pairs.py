@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -71,31 +72,37 @@ def with_holm(pairs: Sequence[Pair]) -> list[Pair]:
     return [replace(pair, p_value=float(p)) for pair, p in zip(pairs, raw, strict=True)]
 
 
-def on_one_test_set(results: Mapping[str, Result], confidence: float) -> Iterator[Pair]:
-    if len(results) < 2:
-        return
-    any_result = next(iter(results.values()))
-    if isinstance(any_result, ManyClasses):
-        columns = [one.scores for name in sorted(results) for one in results[name].present]  # type: ignore[union-attr]
-        bootstrap = Bootstrap.of(any_result.classes, columns)
-    else:
-        columns = [results[name].scores for name in sorted(results)]  # type: ignore[union-attr]
-        bootstrap = Bootstrap.of(any_result.is_positive.astype(int), columns)
+def on_one_test_set(
+    results: Mapping[str, Result], measures: Sequence[str], confidence: float
+) -> Iterator[Pair]:
+    @cache  # only if some measure needs it
+    def resampled() -> tuple[Bootstrap, dict[str, dict[str, Floats]]]:
+        names, rng = sorted(results), np.random.default_rng(0)
+        bootstrap = _shared_bootstrap([results[name] for name in names])
+        return bootstrap, {name: results[name].resampled(bootstrap, rng) for name in names}
+
     values = {name: result.row() for name, result in results.items()}
-    draws = {name: result.resampled(bootstrap) for name, result in results.items()}
-    for measure in COMPARED:
+    for measure in measures:
         pairs = []
         for a, b in combinations(results, 2):
             difference = values[a][measure] - values[b][measure]
-            test = _exact_test(results[a], results[b], measure, confidence)
-            test = test or _by_bootstrap(
-                difference, draws[a][measure] - draws[b][measure], bootstrap, confidence
-            )
+            test = exact_test(results[a], results[b], measure, confidence)
+            if test is None:
+                bootstrap, draws = resampled()
+                spread = draws[a][measure] - draws[b][measure]
+                test = bootstrap_test(difference, spread, bootstrap, confidence)
             pairs.append(Pair.of(a, b, measure, difference, test))
         yield from with_holm(pairs)
 
 
-def _exact_test(first: Result, second: Result, measure: str, confidence: float) -> Test | None:
+def _shared_bootstrap(results: Sequence[Result]) -> Bootstrap:
+    first = results[0]
+    classes = first.classes if isinstance(first, ManyClasses) else first.is_positive.astype(int)
+    sides = (one.present if isinstance(one, ManyClasses) else [one] for one in results)
+    return Bootstrap.of(classes, [one.scores for side in sides for one in side])
+
+
+def exact_test(first: Result, second: Result, measure: str, confidence: float) -> Test | None:
     """Those that need no resampling."""
     if isinstance(first, ManyClasses) and isinstance(second, ManyClasses):
         return tango_test(first.right, second.right, confidence) if measure == "accuracy" else None
@@ -128,21 +135,24 @@ def tango_test(first_right: Booleans, second_right: Booleans, confidence: float)
     return interval.low, interval.high, t_test_p(b - c, math.sqrt(b + c), np.inf), "Tango"
 
 
-def _by_bootstrap(
+def bootstrap_test(
     difference: float, draws: Floats, bootstrap: Bootstrap, confidence: float
 ) -> Test:
     if not math.isfinite(difference):
         return math.nan, math.nan, math.nan, "paired bootstrap"
     margin = bootstrap.margin(draws, confidence)
-    p = t_test_p(difference, bootstrap.error(draws), max(bootstrap.rarest - 1, 1))
+    p = t_test_p(difference, bootstrap.error(draws), bootstrap.freedom)
     return difference - margin, difference + margin, p, "paired bootstrap"
 
 
 def over_folds(
-    values: Mapping[str, Sequence[Mapping[str, float]]], folds: int, confidence: float
+    values: Mapping[str, Sequence[Mapping[str, float]]],
+    measures: Sequence[str],
+    folds: int,
+    confidence: float,
 ) -> Iterator[Pair]:
     """`values` has each classifier's measures in each fold. A measure must be defined in all."""
-    for measure in COMPARED:
+    for measure in measures:
         pairs = []
         for a, b in combinations(values, 2):
             differences = [

@@ -13,6 +13,8 @@ from falldown.errors import InputError
 from falldown.evaluation.folds import t_interval
 from falldown.evaluation.pairs import Pair, with_holm
 
+MOST_EXACT = 50  # data sets; past that, the normal approximation is close enough
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking(Displayed):
@@ -94,7 +96,7 @@ def rank_classifiers(
     pairs = []
     for i, j in combinations(range(count), 2):
         differences = (values[:, i] - values[:, j]).round(12)  # so that equal ones tie
-        p = float(stats.wilcoxon(differences).pvalue) if differences.any() else 1.0
+        p = _signed_rank_p(differences[differences != 0])
         ends = t_interval(differences, confidence, corrected=False)
         pairs.append(
             Pair.of(names[i], names[j], "value", ends.mean, (ends.low, ends.high, p, "Wilcoxon"))
@@ -104,6 +106,20 @@ def rank_classifiers(
     return Ranking(
         _sentence(order, p_value, pairs, 1 - confidence), order, statistic, p_value, critical, pairs
     )
+
+
+def _signed_rank_p(differences: Floats) -> float:
+    """Wilcoxon's exact test. With ties, SciPy's takes a second for each pair."""
+    from scipy import stats
+
+    if differences.size > MOST_EXACT:
+        return float(stats.wilcoxon(differences).pvalue)
+    ranks = (2 * stats.rankdata(np.abs(differences))).astype(int)  # doubled, as tied ones end in .5
+    chances = np.ones(1)  # of each sum of ranks, when a coin decides whether each one counts
+    for rank in ranks:
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    smaller = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
+    return min(1.0, 2 * float(chances[: smaller + 1].sum()))
 
 
 def _columns(table: Any) -> tuple[list[str], Floats]:
@@ -138,6 +154,6 @@ def _sentence(ranks: dict[str, float], p_value: float, pairs: list[Pair], alpha:
     follow_up = (
         f"It differs beyond chance from {', '.join(apart)}"
         if apart
-        else "No single pair with it is beyond chance"
+        else "Wilcoxon's test sets it apart from no single other"
     )
     return f"{lead}, and the classifiers differ (Friedman's p = {p_value:.2g}). {follow_up}."

@@ -8,7 +8,7 @@ import numpy as np
 
 from falldown.arrays import Booleans, Floats
 from falldown.display import Displayed
-from falldown.evaluation.bootstrap import Bootstrap
+from falldown.evaluation.bootstrap import Bootstrap, with_made_up_rows
 from falldown.evaluation.confusion import Confusion
 from falldown.evaluation.delong import Placements
 from falldown.evaluation.roc import ConfidentRoc, Curve, confident_part
@@ -156,35 +156,18 @@ class Evaluation(Measured):
     def placements(self) -> Placements:
         return Placements.of(self.is_positive, self.scores)
 
-    def resampled(self, bootstrap: Bootstrap) -> dict[str, Floats]:
-        """The measures in each resample."""
-        of_curve = bootstrap.of_curve(
-            self.is_positive, self.scores, self.roc.curve, self.confidence
-        )
-        return of_curve | bootstrap.of_confusion(self.is_positive, self.predicted)
+    def resampled(self, bootstrap: Bootstrap, rng: np.random.Generator | None) -> dict[str, Floats]:
+        """The measures in each resample. Without `rng`, no rows are made up."""
+        draws = bootstrap.of_curve(self.is_positive, self.scores, self.roc.curve, self.confidence)
+        draws |= bootstrap.of_confusion(self.is_positive, self.predicted)
+        return with_made_up_rows(draws, rng) if rng else draws
 
     @cached_property
     def _curve_intervals(self) -> dict[str, Interval]:
-        from falldown.evaluation.intervals import UNDEFINED, of_auc, proportion
+        from falldown.evaluation.intervals import OF_CURVE, UNDEFINED, of_curve
 
-        values, curve, level = self.row(), self.roc.curve, self.confidence
-        shares = ("average_precision", "break_even_recall", "confident_tpr")
         if not self.has_both_classes:
-            return dict.fromkeys(("auc", *shares, "cauc", "aved"), UNDEFINED)
-        found = {
-            "auc": of_auc(
-                values["auc"], self.placements.variance, curve.positives, curve.negatives, level
-            )
-        }
-        # Each of these is a mean over the positives, of numbers between 0 and 1.
-        found |= {
-            n: proportion(values[n] * curve.positives, curve.positives, level) for n in shares
-        }
+            return dict.fromkeys(OF_CURVE, UNDEFINED)
         bootstrap = Bootstrap.of(self.is_positive.astype(int), [self.scores])
-        draws = bootstrap.of_curve(self.is_positive, self.scores, curve, level)
-        for name, least in (("cauc", 0), ("aved", -1)):
-            margin = bootstrap.margin(draws[name], level)
-            found[name] = Interval(
-                float(np.maximum(least, values[name] - margin)), values[name] + margin
-            )
-        return found
+        draws = self.resampled(bootstrap, np.random.default_rng(0))
+        return of_curve(self.row(), self.placements, bootstrap, draws, self.confidence)
