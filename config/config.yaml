@@ -76,6 +76,8 @@ evaluation:
     repeats: 1000
     band_repeats: 200
     band_resamples: 200
+    measure_minority_rows: [100, 30, 10, 5]
+    measure_repeats: 400
 
 drift:
   tolerance: 0.05

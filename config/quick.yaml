@@ -17,7 +17,13 @@ evaluation:
   band_resamples: 100
   data_sets: [hypothyroid, spectf]
   specifications: { forests: [{ trees: 10, seeds: 2 }] }
-  coverage: { minority_rows: [500, 14], repeats: 50, band_repeats: 20, band_resamples: 50 }
+  coverage:
+    minority_rows: [500, 14]
+    repeats: 50
+    band_repeats: 20
+    band_resamples: 50
+    measure_minority_rows: [30, 5]
+    measure_repeats: 30
 drift:
   games: 2
   reference_rows: 5000

@@ -42,6 +42,17 @@ Tango        0.95    0.99
 "ROC band"   0.95    0.9
 "t interval" 0.95    0.7
 """
+MEASURE_COVERAGE = """
+of         ours  method     coverage
+one        True  Newcombe   0.96
+one        True  MOVER      0.97
+one        False Wald       0.5
+one        False DeLong     0.7
+difference True  DeLong     0.8
+difference True  Tango      0.94
+difference False percentile 0.6
+"""
+FOLDS = "method repeats coverage\nplain 1 0.9\nplain 10 0.4\ncorrected 10 0.96"
 
 
 def table(text):
@@ -76,6 +87,8 @@ def found():
         "data_sets": table("data_set minority_share\na 0.1\nb 0.2\nc 0.3"),
         "bands": pd.DataFrame(bands).assign(tpr_shift=[0.01, 0.02, 0.5, 0.15, 0.11]),
         "coverage": table(COVERAGE),
+        "measure_coverage": table(MEASURE_COVERAGE),
+        "repeated_folds": table(FOLDS),
         "cauc_simulation": table("auc cauc formula\n0.5 1 1.1\n0.9 5 4.8\n1 2 2"),
     }
     return dict(facts.facts({f"evaluation/{name}": rows for name, rows in tables.items()}, {}))
@@ -106,6 +119,14 @@ def test_the_intervals(found):
         "tango_shortfall": 0.01,
         "band_coverage": 0.8,
         "t_coverage": 0.7,
+        "our_coverage": 0.96,
+        "wald_coverage": 0.5,
+        "delong_coverage": 0.7,
+        "our_paired_coverage": 0.94,
+        "percentile_paired_coverage": 0.6,
+        "delong_paired_coverage": 0.8,
+        "plain_t_repeated": 0.4,
+        "corrected_t_repeated": 0.96,
     }
     assert values(found, expected) == pytest.approx(expected)
 

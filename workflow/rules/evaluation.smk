@@ -4,6 +4,7 @@ CLASSIFIERS = config["evaluation"]["classifiers"] + config["evaluation"]["extra_
 CURRENT_SETS = [*config["evaluation"]["data_sets"], *OWN_DATA]
 DATA_SETS = CURRENT_SETS + ["spectf2006"] * ("spectf" in config["evaluation"]["data_sets"])
 CHOICES = config["evaluation"]["specifications"]
+COVERAGE = config["evaluation"]["coverage"]
 # Only a forest of scikit-learn's has these choices. It runs for no more seeds than its rivals.
 FOREST = [
     c
@@ -165,7 +166,7 @@ use rule step as coverage with:
             "evaluation.coverage:run",
             seed=config["seed"],
             **pick("evaluation", "confidence folds"),
-            **config["evaluation"]["coverage"],
+            **{key: value for key, value in COVERAGE.items() if not key.startswith("measure_")},
         ),
 
 
@@ -181,3 +182,50 @@ use rule step as draw_pitfalls with:
         "results/logs/evaluation/draw_pitfalls.log",
     params:
         step=call("evaluation.figures.pitfalls:draw"),
+
+
+# How often the interval on each measure holds the truth, beside the usual one.
+use rule step as measure_coverage with:
+    output:
+        **tables("evaluation", "measure_coverage"),
+    log:
+        "results/logs/evaluation/measure_coverage.log",
+    params:
+        step=call(
+            "evaluation.measure_coverage:run",
+            seed=config["seed"],
+            rows=COVERAGE["rows"],
+            positives=COVERAGE["measure_minority_rows"],
+            repeats=COVERAGE["measure_repeats"],
+            **pick("evaluation", "confidence"),
+        ),
+
+
+# The plain and the corrected t interval on repeated folds.
+use rule step as repeated_folds with:
+    output:
+        **tables("evaluation", "repeated_folds"),
+    log:
+        "results/logs/evaluation/repeated_folds.log",
+    params:
+        step=call(
+            "evaluation.repeated_folds:run",
+            seed=config["seed"],
+            trials=COVERAGE["repeats"],
+            **pick("evaluation", "confidence"),
+        ),
+
+
+# Those two coverages, and the classifiers' mean ranks over the data sets.
+use rule step as draw_chance with:
+    input:
+        **rules.measure_coverage.output,
+        **rules.repeated_folds.output,
+        measures=rules.measures.output.confident_roc,
+    output:
+        figures("evaluation", "coverage_by_measure mean_ranks"),
+        printed("evaluation", "measure_coverage repeated_folds"),
+    log:
+        "results/logs/evaluation/draw_chance.log",
+    params:
+        step=call("evaluation.figures.chance:draw"),

@@ -162,10 +162,12 @@ properties:
         additionalProperties: false
         properties:
           rows: *rows
-          minority_rows: { type: array, minItems: 1, uniqueItems: true, items: { type: integer, minimum: 2 } }
+          minority_rows: &minority_rows { type: array, minItems: 1, uniqueItems: true, items: { type: integer, minimum: 2 } }
           repeats: *count
           band_repeats: *count
           band_resamples: *count
+          measure_minority_rows: *minority_rows
+          measure_repeats: *count
 
   drift:
     type: object

@@ -12,7 +12,7 @@ from scipy.stats import binom
 
 from falldown.arrays import Booleans, Floats
 from falldown.evaluation.bands import roc_band
-from falldown.evaluation.folds import t_interval
+from falldown.evaluation.folds import critical_t, standard_error
 from falldown.evaluation.tango import tango_interval
 from falldown.studies.seeds import generator, random_state
 
@@ -38,7 +38,7 @@ def run(
         rng = generator(seed, "coverage", positives)
         labels = np.arange(rows) < positives
         trials = {
-            "t interval": [_t(rng, labels, folds, confidence) for _ in range(repeats)],
+            "t interval": _t(rng, labels, folds, confidence, repeats),
             "ROC band": [
                 _band(rng, labels, confidence, band_resamples) for _ in range(band_repeats)
             ],
@@ -62,12 +62,13 @@ def _best_cut(negative_mean: Floats, positive_mean: Floats, share: float) -> Flo
     return middle + np.log((1 - share) / share) / (positive_mean - negative_mean)
 
 
-def _error_shares(cut: Floats, share: float) -> tuple[float, float]:
-    return float(share * ndtr(cut - SEPARATION)), float((1 - share) * ndtr(-cut))
+def _error_shares(cut: Floats, share: float) -> tuple[Floats, Floats]:
+    return share * ndtr(cut - SEPARATION), (1 - share) * ndtr(-cut)
 
 
 def _best_error_shares(share: float) -> tuple[float, float]:
-    return _error_shares(_best_cut(np.array(0), np.array(SEPARATION), share), share)
+    missed, false = _error_shares(_best_cut(np.array(0), np.array(SEPARATION), share), share)
+    return float(missed), float(false)
 
 
 def tango_coverage(
@@ -84,19 +85,26 @@ def tango_coverage(
     return float(chances @ holds), float(chances @ (interval.high - interval.low))
 
 
-def _t(rng: np.random.Generator, labels: Booleans, folds: int, confidence: float) -> Trial:
+def _t(
+    rng: np.random.Generator, labels: Booleans, folds: int, confidence: float, repeats: int
+) -> list[Trial]:
     """For the true accuracy of a cut learnt from all rows, from stratified folds' accuracies."""
-    scores, share = _scores(rng, labels), float(labels.mean())
+    scores, share = _scores(rng, np.tile(labels, (repeats, 1))), float(labels.mean())
+    accuracies = fold_accuracies(scores, labels, folds)
+    margin = critical_t(confidence, folds - 1) * standard_error(accuracies, None)
+    cut = _best_cut(scores[:, ~labels].mean(axis=1), scores[:, labels].mean(axis=1), share)
+    truth = 1 - np.add(*_error_shares(cut, share))
+    return list(zip(np.abs(accuracies.mean(axis=1) - truth) <= margin, 2 * margin, strict=True))
+
+
+def fold_accuracies(scores: Floats, labels: Booleans, folds: int) -> Floats:
+    """Of a cut learnt from the other folds. Each row of `scores` is one data set."""
     fold = np.arange(labels.size) % folds
-    means = []
-    for members in (~labels, labels):
-        sums, counts = np.bincount(fold, scores * members), np.bincount(fold, members)
-        means.append((sums.sum() - sums) / (counts.sum() - counts))
-    right = (scores >= _best_cut(means[0], means[1], share)[fold]) == labels
-    interval = t_interval(np.bincount(fold, right) / np.bincount(fold), confidence, corrected=False)
-    cut = _best_cut(scores[~labels].mean(), scores[labels].mean(), share)
-    truth = 1 - sum(_error_shares(cut, share))
-    return interval.low <= truth <= interval.high, interval.high - interval.low
+    in_fold = np.eye(folds)[fold]
+    training = (members[:, None] * (1 - in_fold) for members in (~labels, labels))
+    negative_mean, positive_mean = (scores @ rows / rows.sum(axis=0) for rows in training)
+    cuts = _best_cut(negative_mean, positive_mean, float(labels.mean()))
+    return ((scores >= cuts[..., fold]) == labels) @ in_fold / in_fold.sum(axis=0)
 
 
 def _band(rng: np.random.Generator, labels: Booleans, confidence: float, resamples: int) -> Trial:

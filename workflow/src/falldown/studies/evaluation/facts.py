@@ -10,6 +10,7 @@ from falldown.arrays import Floats
 from falldown.plots.formats import percent
 from falldown.studies import resampling
 from falldown.studies.evaluation.definitions import CHOICES, outcomes, reading
+from falldown.studies.evaluation.rankings import RANKED_BY, ranking_by
 from falldown.studies.report.fact import Cases, Fact, Facts, Settings, Tables, plain
 from falldown.studies.report.tables import fixed
 
@@ -29,7 +30,7 @@ SLIDE_CLAIMS = {
 
 
 def facts(tables: Tables, config: Settings) -> Facts:
-    for part in (counterexamples, measures, intervals, slides, formula):
+    for part in (counterexamples, measures, intervals, chance, slides, formula):
         yield from part(tables)
 
 
@@ -141,6 +142,35 @@ def intervals(tables: Tables) -> Facts:
     )
     for key, method in (("band_coverage", "ROC band"), ("t_coverage", "t interval")):
         yield key, Fact("lowest coverage", coverage.coverage[coverage.method == method].min(), name)
+
+
+def chance(tables: Tables) -> Facts:
+    name = "evaluation/measure_coverage"
+    coverage = tables[name]
+    one, delong = coverage.of == "one", coverage.method == "DeLong"
+    parts = {
+        "our_coverage": one & coverage.ours,
+        "wald_coverage": coverage.method == "Wald",
+        "delong_coverage": one & delong,
+        "our_paired_coverage": ~one & coverage.ours & ~delong,
+        "percentile_paired_coverage": ~one & ~coverage.ours,
+        "delong_paired_coverage": ~one & delong,
+    }
+    for key, rows in parts.items():
+        yield key, Fact("lowest coverage", coverage.coverage[rows].min(), name)
+
+    name = "evaluation/repeated_folds"
+    folds = tables[name]
+    for row in folds[folds.repeats > 1].to_dict("records"):
+        meaning = "coverage on repeated folds"
+        yield f"{row['method']}_t_repeated", Fact(meaning, row["coverage"], name)
+
+    name = "evaluation/confident_roc"
+    for measure in RANKED_BY:
+        ranking = ranking_by(measure, tables[name])
+        p, sentence = (ranking.p_value, ranking.summary) if ranking else (np.nan, "")
+        meaning = "Friedman's p, over the data sets"
+        yield f"friedman_p_{measure}", Fact(meaning, p, name, plain, sentence)
 
 
 def slides(tables: Tables) -> Facts:
