@@ -21,8 +21,10 @@ dependencies:
       - pillow>=10
       - pooch>=1.8
       - pyarrow>=17
+      - python-calamine>=0.12
       - pyyaml>=6
       - snakemake[reports]>=9.20
       - tabulate>=0.9
       - tqdm>=4.66
+      - typst>=0.14
       - xopen>=2.1
