@@ -7,12 +7,13 @@ import zipfile
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from falldown import InputError
 from falldown.io.files import opened
 from falldown.io.tables import batches, delimited, reader
-from falldown.io.tables.dates import period_names
+from falldown.io.tables.dates import DateReader, sortable_times
 
 CLEAN = "name,score\na,0.25\nb,0.5\nc,0.125\n"
 SCORES = [0.25, 0.5, 0.125]
@@ -48,6 +49,13 @@ SAME = {
     "a word for totals in a later column": "score,grade\n0.25,good\n0.5,bad\n0.125,average\n",
     "stray quote": CLEAN.replace("b,", '5" b,'),
     "other encoding in another column": CLEAN.replace("b,", "é,").encode("cp1252"),
+    "write.table": '"name" "score"\n"1" "a" 0.25\n"7" "b b" 0.5\n"3" "c" 0.125\n',
+    "write.table of one column": '"score"\n"1" 0.25\n"2" 0.5\n"3" 0.125\n',
+    "write.table without quotes": "score\tname\n1\t0.25\ta\n2\t0.5\tb\n3\t0.125\tc\n",
+    "savetxt": "# score,label\n2.5e-01,0\n5.0e-01,1\n1.25e-01,0\n",
+    "savetxt with spaces": "# label score\n0 2.5e-01\n1 5.0e-01\n0 1.25e-01\n",
+    "a comment above the header": "# score, name, and more\n" + CLEAN,
+    "json lines": '{"score": 0.25, "a": 1}\n\n{"a": [], "score": "0.5"}\r\n{"score": 0.125}',
     "gzip": gzip.compress(CLEAN.encode()),
     "xz": lzma.compress(CLEAN.encode()),
     "bz2": bz2.compress(CLEAN.encode()),
@@ -94,7 +102,12 @@ REFUSED = {
     CLEAN.encode("utf-16"): "--encoding",
     gzip.compress(CLEAN.encode())[:-12]: "damaged or cut off",
     b"PAR1 and no more": "damaged Parquet",
-    b"PK\x03\x04": "workbook",
+    b"PK\x03\x04": "damaged or cut off",
+    b"\xd0\xcf\x11\xe0": "not a workbook that can be read",
+    "id\tscore\n1\t0.5\t\n2\t0.25\t\n": "line 2 has 3 cells",
+    "id,score\n1,0,5\n2,0,25\n": "line 2 has 3 cells",
+    '{"score": 1}\n\n{"score": ': "line 3 is not one whole object",
+    '{"score": 1}\n{"score": "high"}': "line 2, column 'score': 'high' is not a number",
 }
 
 
@@ -143,6 +156,12 @@ def test_streaming_in_pieces_equals_reading_whole(rng, tmp_path, monkeypatch, pi
         assert split(batches.batches_of_size, size) == expected(np.arange(600) // size)
 
 
+def period_names(texts, period, date_format):
+    dates = DateReader(date_format)
+    codes, keys = dates.day_codes(pa.array(texts))
+    return [dates.period_names(period)[keys[code]] for code in codes]
+
+
 @pytest.mark.parametrize(
     "dates",
     [
@@ -152,14 +171,31 @@ def test_streaming_in_pieces_equals_reading_whole(rng, tmp_path, monkeypatch, pi
         ["01.02.2024", "30.12.2024"],
         ["1 Feb 2024", "30 Dec 2024"],
         ["20240201", "20241230"],
+        ["20240201003000", "20241230233000"],
+        ["20240201T003000+0200", "20241230T233000-0800"],
+        ["2024-02-01T00:30:00+02:00", "2024-12-30 23:30:00.123-08"],
+        ["2024-02-01 00:30:00 UTC", "2024-12-30 23:30:00 +0000 UTC"],
+        ["2024-02-01 12:30 AM", "2024-12-30 11:30 PM"],
+        ["2/1/2024 12:30:00 AM", "12/30/2024 1:30:00 pm"],
+        ["2/1/2024", "12/30/2024 23:30"],
+        ["Thu Feb 01 00:30:00 2024", "Mon Dec 30 23:30:00 2024"],
+        ["Thu Feb  1 00:30:00 CET 2024", "Mon Dec 30 23:30:00 PST 2024"],
+        ["Thu, 01 Feb 2024 00:30:00 +0200", "Mon, 30 Dec 2024 23:30:00 GMT"],
+        ["February 1, 2024 12:30 AM", "Dec 30, 2024"],
+        ["1706745600", "1735603199.5"],
+        ["1706745600000", "1.735603199e12"],
+        ["1706745600000000", "1735603199000000"],
+        ["1706745600000000000", "1735603199000000000"],
     ],
 )
 def test_dates(dates):
     assert period_names(dates, "month", None) == ["2024-02", "2024-12"]
     assert period_names(dates, "week", None) == ["2024-W05", "2025-W01"]
+    assert period_names(dates, "day", None) == ["2024-02-01", "2024-12-30"]
+    assert sortable_times(dates[::-1], None).argsort().tolist() == [1, 0]
 
 
 def test_a_date_that_reads_both_ways_is_not_guessed():
     with pytest.raises(InputError, match=r"01/02/2024.*--date-format"):
         period_names(["01/01/2024", "01/02/2024"], "day", None)
-    assert period_names(["01/02/2024"], "day", "%d/%m/%Y %H:%M") == ["2024-02-01"]
+    assert period_names(["01/02/2024 10:30"], "day", "%d/%m/%Y %H:%M") == ["2024-02-01"]

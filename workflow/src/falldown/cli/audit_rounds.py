@@ -67,7 +67,7 @@ def _located(path: str, plan: Plan, sample: str, option: str) -> str:
     """A file has either moved along with the sample, or stayed where it was."""
     moved = Path(sample).resolve().parent / os.path.relpath(path, plan.folder)
     for place in (moved, Path(path)):
-        if place.is_file():
+        if place.exists():
             return str(place)
     raise InputError(f"{path}: is no longer there: say where it is with {option}")
 

@@ -3,8 +3,8 @@
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
+from falldown.cli.status import explained
 from falldown.cli.streams import display_name
 from falldown.errors import InputError, naming
 from falldown.io.files import opened
@@ -13,7 +13,6 @@ from falldown.io.tables.batches import (
     Counting,
     batches_by_column,
     batches_of_size,
-    column_named,
     one_batch,
 )
 from falldown.io.tables.block import Block
@@ -47,10 +46,10 @@ class BatchFiles:
                     for part, summary in self._batches_in(path):
                         full_name = f"{name}: {part}" if several and part else part or name
                         yield Source(full_name, path, part), summary
-            except InputError as error:
-                if not several:
+            except Exception as error:
+                if not several and isinstance(error, InputError):
                     raise
-                yield Source(name, path), error
+                yield Source(name, path), explained(error, name)
 
     def _batches_in(self, path: str) -> Iterator[Batch]:
         options, blocks = self.options, self._blocks(path)
@@ -67,21 +66,10 @@ class BatchFiles:
     def _blocks(self, path: str) -> Iterator[Block]:
         scores, label, encoding = self.counting.scores, self.counting.label, self.options.encoding
         wanted = [*scores, self.options.by] if self.options.by else list(scores)
-        # A pipe cannot be looked into first, so all its columns are read.
-        is_pipe = path == "-" or not Path(path).is_file()
-        if label and not is_pipe and _has_columns(path, [*wanted, label], encoding):
-            wanted.append(label)
+        optional = [label] if label else []
         with opened(path) as file:
-            others = bool(label) and is_pipe
-            for block in read_blocks(file, wanted, encoding=encoding, scores=scores, others=others):
-                self.had_label_column |= column_named(block, label) is not None
+            for block in read_blocks(
+                file, wanted, encoding=encoding, optional=optional, scores=scores
+            ):
+                self.had_label_column |= any(map(block.has, optional))
                 yield block
-
-
-def _has_columns(path: str, columns: list[str], encoding: str) -> bool:
-    try:
-        with opened(path) as file:
-            next(read_blocks(file, columns, encoding=encoding), None)
-    except InputError as error:
-        return not str(error).startswith("no column is named")  # the real reading reports others
-    return True

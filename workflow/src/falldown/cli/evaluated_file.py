@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from falldown.arrays import Integers
+from falldown.arrays import Floats, Integers
 from falldown.cli.score_columns import are_classes, positive_column, read_cutoffs
 from falldown.errors import InputError, naming
 from falldown.evaluation.classifiers import ClassifierComparison, compare_classifiers
@@ -16,6 +16,7 @@ from falldown.evaluation.summary import Evaluation
 from falldown.io.files import opened
 from falldown.io.tables.batches import Counting, batches_by_column
 from falldown.io.tables.block import Block
+from falldown.io.tables.lists import score_names
 from falldown.io.tables.reader import read_whole, whole_labels, whole_numbers, whole_texts
 from falldown.labels import Labels
 
@@ -35,18 +36,34 @@ class EvaluatedFile:
             wanted = [options.label, *options.score, *others]
             blocks = read_whole(file, wanted, encoding=options.encoding)
         self.labels = whole_labels(blocks, options.label)
-        self.columns = {name: whole_numbers(blocks, name, complete=True) for name in options.score}
-        self.has_classes = are_classes(self.labels, self.columns, options.classes, options.positive)
         self.positive = options.positive
+        self.columns = self._score_columns(blocks)
+        is_list = len(options.score) == 1 < len(self.columns)
+        said = True if is_list and options.classes is None else options.classes
+        self.has_classes = are_classes(self.labels, self.columns, said, self.positive)
         if len(self.columns) == (2 if self.has_classes else 1):
-            self.positive, name = positive_column(self.labels, self.columns, options.positive)
+            self.positive, name = positive_column(self.labels, self.columns, self.positive)
             # Of two classes, the negative one's column adds nothing.
             self.columns, self.has_classes = {name: self.columns[name]}, False
         elif not self.has_classes:
-            self.positive = self.labels.positive_class(options.positive)
+            self.positive = self.labels.positive_class(self.positive)
         self.folds = _codes(blocks, options.fold, "fold")
         self.repeats = int(options.repeat) if is_count else _codes(blocks, repeat_column, "repeat")
         self.groups = _groups(blocks, options) if options.by else {}
+
+    def _score_columns(self, blocks: Sequence[Block]) -> dict[str, Floats]:
+        """A column of lists has a score for each class. Among rivals, its positive one counts."""
+        columns: dict[str, Floats] = {}
+        options = self.options
+        for name in options.score:
+            parts = score_names(blocks[0], [name])
+            own = {part: whole_numbers(blocks, part, complete=True) for part in parts}
+            if len(own) > 1 and len(options.score) > 1:
+                with naming(f"column {name!r}"):
+                    self.positive, part = positive_column(self.labels, own, self.positive)
+                own = {name: own[part]}
+            columns |= own
+        return columns
 
     def compare(self) -> ClassifierComparison:
         """On all the rows."""

@@ -12,7 +12,7 @@ from falldown.cli.monitor_table import terminal_report
 from falldown.cli.next_step import next_step
 from falldown.cli.recent import RecentLabels
 from falldown.cli.reference import build_reference, score_columns
-from falldown.cli.status import ALARM, ERROR, FINE
+from falldown.cli.status import ALARM, ERROR, FINE, explained
 from falldown.cli.streams import Record, display_name, refuse_overwriting, show
 from falldown.errors import InputError, naming, printable
 from falldown.io import reference_file
@@ -23,6 +23,8 @@ from falldown.monitoring.significance import missing_rise_p
 from falldown.monitoring.summary import Summary
 from falldown.monitoring.verdict import Rule, missing_reason
 from falldown.reference.reference import Reference
+
+MOST_REASONS = 10  # in the message, when no batch at all can be judged
 
 
 def run(options: Namespace) -> int:
@@ -97,13 +99,19 @@ def _judge_all(reference: Reference, rule: Rule, options: Namespace) -> Findings
         elif not batch.columns[-1].size:
             findings.add(source, _without_scores(findings, source.name, batch))
         else:
-            check = reference.check_summary(batch, rule, recent.before(source.part))
+            try:
+                with naming(source.name):
+                    check = reference.check_summary(batch, rule, recent.before(source.part))
+            except Exception as error:  # the other batches must still be judged
+                reason = str(explained(error, source.name))
+                findings.add(source, {"verdict": "error", "reason": reason})
+                continue
             findings.add(source, vars(check), batch)
             recent.add(source.part, batch)
 
     records = findings.records
     if all(record["verdict"] == "error" for record in records):
-        raise InputError(records[0]["reason"])
+        raise InputError("; ".join(record["reason"] for record in records[:MOST_REASONS]))
     if len(records) > (options.planned_batches or len(records)):
         raise InputError(f"there are {len(records):,} batches, more than --planned-batches")
     if normalised(label) != normalised(reference.label_column) and not files.had_label_column:

@@ -6,7 +6,7 @@ from typing import Any
 
 from falldown import __version__, defaults
 
-FILE_HELP = "CSV, TSV or Parquet, compressed or not; - is standard input"
+FILE_HELP = "CSV, TSV, JSON Lines, Parquet or a workbook, compressed or not; - is standard input"
 SAVED_SCORES_HELP = "the score column, or one for each class; a saved reference knows them"
 
 
@@ -213,7 +213,9 @@ def _reference_options(parser: argparse._ActionsContainer) -> None:
 
 def _date_format(parser: argparse._ActionsContainer) -> None:
     add = parser.add_argument
-    add("--date-format", metavar="FORMAT", help="for unclear dates, such as %%d/%%m/%%Y")
+    add(
+        "--date-format", metavar="FORMAT", help="for unclear dates, such as %%d/%%m/%%Y or epoch-ms"
+    )
 
 
 def _cutoff(parser: argparse._ActionsContainer) -> None:

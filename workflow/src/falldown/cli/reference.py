@@ -1,5 +1,6 @@
 """`falldown reference`."""
 
+import itertools
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -13,6 +14,8 @@ from falldown.cli.streams import display_name, refuse_overwriting, wrapped
 from falldown.errors import InputError, naming
 from falldown.io.files import opened
 from falldown.io.tables.batches import Counting, one_batch
+from falldown.io.tables.block import PART
+from falldown.io.tables.lists import part_names, score_names
 from falldown.io.tables.reader import (
     read_blocks,
     read_whole,
@@ -56,11 +59,13 @@ def build_reference(file: BinaryIO, options: Namespace) -> Reference:
     columns = [*options.score, *extra]
     if not extra and not options.ordered:
         stream = read_blocks(file, columns, encoding=options.encoding, scores=options.score)
-        summary = one_batch(stream, Counting(options.score))
-        return Reference.from_summary(summary, options.score, cutoff=options.cutoff)
+        first = list(itertools.islice(stream, 1))
+        names = score_names(first[0], options.score) if first else options.score
+        summary = one_batch(itertools.chain(first, stream), Counting(names))
+        return Reference.from_summary(summary, names, cutoff=options.cutoff)
 
     blocks = read_whole(file, columns, encoding=options.encoding, scores=options.score)
-    times = None
+    names, times = score_names(blocks[0], options.score), None
     if options.time:
         from falldown.io.tables.dates import sortable_times  # imports pandas
 
@@ -68,13 +73,13 @@ def build_reference(file: BinaryIO, options: Namespace) -> Reference:
         with naming(f"column {options.time!r}"):
             times = sortable_times(texts, options.date_format)[codes]
     reference = Reference.from_scores(
-        np.column_stack([whole_numbers(blocks, name) for name in options.score]),
+        np.column_stack([whole_numbers(blocks, name) for name in names]),
         whole_labels(blocks, options.label) if options.label else None,
         ordered=options.ordered,
         times=times,
         positive=options.positive,
         cutoff=options.cutoff,
-        names=options.score,
+        names=names,
         label_column=options.label,
     )
     if reference.measures.get("accuracy", 0) >= SUSPICIOUS_ACCURACY:
@@ -115,4 +120,9 @@ def describe(reference: Reference) -> list[str]:
 
 def score_columns(reference: Reference, named: Sequence[str] | None) -> list[str]:
     """A batch's score columns, in the reference's order."""
-    return [named[i] for i in reference.column_order(named)] if named else reference.columns
+    if not named:
+        return reference.columns
+    is_one_class = named[0] in reference.columns or PART.fullmatch(named[0])
+    if len(named) == 1 < len(reference.columns) and not is_one_class:
+        named = part_names(named[0], len(reference.columns))  # it can only be a column of lists
+    return [named[i] for i in reference.column_order(named)]

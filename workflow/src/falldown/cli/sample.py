@@ -46,7 +46,7 @@ def _first_round(options: Namespace) -> tuple[list[Record], str]:
     if options.cutoff is not None:
         raise InputError("--cutoff cannot go with --reference, which has its own")
     for path in (options.file, options.reference):
-        if path == "-" or (Path(path).exists() and not Path(path).is_file()):
+        if path == "-" or Path(path).is_fifo() or Path(path).is_char_device():
             raise InputError(f"{display_name(path)}: `audit` reads it again, so it must be a file")
     reference, reference_fingerprint = load_labelled(options.reference)
     selection = _selection(options, score_columns(reference, options.score))

@@ -4,11 +4,13 @@ import csv
 import io
 import json
 import math
+import os
 import shlex
 import sys
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +27,13 @@ def display_name(path: str) -> str:
 
 
 def refuse_overwriting(output: str | None, inputs: Iterable[str]) -> None:
-    if output and Path(output).exists():
-        for path in inputs:
-            if Path(path).exists() and Path(output).samefile(path):
+    """Also where the input comes through `<`, or is a folder that has the output as a part."""
+    for path in inputs if output else ():
+        with suppress(OSError):  # what is not there cannot be lost
+            source = os.fstat(0) if path == "-" else Path(path).stat()
+            target = Path(os.path.realpath(output or "", strict=True))
+            places = [target, *target.parents] if target.suffix == ".parquet" else [target]
+            if any(os.path.samestat(source, place.stat()) for place in places):
                 raise InputError(f"{output}: is an input too, and would be lost")
 
 

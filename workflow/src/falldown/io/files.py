@@ -1,5 +1,6 @@
 """Opening and writing files: compression, whole-or-nothing output, text that stays text."""
 
+import errno
 import io
 import lzma
 import os
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from isal.isal_zlib import error as IsalError
-from xopen import xopen
+from xopen import xopen, zstd
 
 from falldown.errors import InputError
 
@@ -25,19 +26,48 @@ DAMAGE: tuple[Any, ...] = (
     zlib.error,
     IsalError,
     zipfile.BadZipFile,
+    zstd.ZstdError,
 )
+ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}  # of Excel and of OpenDocument
 # What a spreadsheet would run as a formula. Plain negative numbers are not.
 FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.]+(?:[eE][+-]?\d+)?$)")
 
 
+class Folder(io.RawIOBase):
+    """A folder where a file is expected. It has no bytes, but its parts may make up a table."""
+
+    def __init__(self, path: FilePath) -> None:
+        self.path = Path(path)
+
+    def peek(self, size: int) -> bytes:
+        return b""
+
+    def readinto(self, buffer: Any) -> int:
+        raise IsADirectoryError(errno.EISDIR, "it is a folder")
+
+
 @contextmanager
 def opened(path: FilePath) -> Iterator[BinaryIO]:
-    """Open a plain or compressed file, or standard input for "-", as bytes."""
+    """Open a plain or compressed file, or standard input for "-", as bytes.
+
+    The content tells the compression, since a browser may unpack a file and keep its name.
+    """
     try:
         with ExitStack() as stack:
-            raw = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
-            if os.fspath(path).lower().endswith(".zip"):
-                raw = _only_member(stack.enter_context(zipfile.ZipFile(raw)))
+            if path != "-" and Path(path).is_dir():
+                yield cast(BinaryIO, Folder(path))
+                return
+            if path == "-" and sys.stdin is None:
+                raise InputError("is closed")
+            # Opened by number, the file has no name whose ending xopen would trust.
+            raw = (
+                sys.stdin.buffer
+                if path == "-"
+                else stack.enter_context(os.fdopen(os.open(path, os.O_RDONLY), "rb"))
+            )
+            if first_bytes(raw).startswith(ZIP_STARTS):
+                raw = stack.enter_context(_unzipped(raw))
             yield cast(BinaryIO, stack.enter_context(xopen(raw, "rb", threads=0)))
     except BrokenPipeError:
         raise
@@ -62,22 +92,37 @@ def read_at_most(file: BinaryIO, limit: int) -> bytes:
     return b"".join(pieces)
 
 
-def _only_member(archive: zipfile.ZipFile) -> BinaryIO:
-    names = [name for name in archive.namelist() if not re.search(r"/$|^__MACOSX/", name)]
-    if len(names) != 1:
-        raise InputError(f"the archive holds {len(names)} files; it must hold one")
-    return cast(BinaryIO, archive.open(names[0]))
+def _unzipped(file: BinaryIO) -> BinaryIO:
+    """An archive's only file. A workbook is an archive too, and stays whole."""
+    if not file.seekable():  # an archive is read from its end, which a pipe does not allow
+        file = io.BufferedReader(io.BytesIO(file.read()))
+    try:
+        archive = zipfile.ZipFile(file)
+        if WORKBOOK_MEMBERS & set(archive.namelist()):
+            file.seek(0)
+            return file
+        names = [name for name in archive.namelist() if not re.search(r"/$|^__MACOSX/", name)]
+        if len(names) != 1:
+            raise InputError(f"the archive holds {len(names)} files; it must hold one")
+        member: Any = archive.open(names[0])
+    except NotImplementedError as error:  # such as Deflate64, which Windows uses for large files
+        raise InputError(f"cannot be unpacked ({error}): unzip it first") from None
+    except RuntimeError:
+        raise InputError("is an encrypted archive: unzip it first") from None
+    member.name = ""  # or xopen would trust its ending
+    return cast(BinaryIO, member)
 
 
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """Yield a temporary name, whose file takes the place of `path` only if all goes well."""
     target = Path(path)
-    if target.exists() and not target.is_file():
-        raise InputError(f"{path}: cannot be written: it is a folder or a device")
-    target = target.resolve()
-    temporary = target.with_name(f".{os.getpid()}.{target.name}")
     try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"{path}: cannot be written: it is a folder or a device")
+        target = target.resolve()
+        # The ending tells writers the format. The whole name could make this one too long.
+        temporary = target.with_name(f".{os.getpid()}.{target.name[-50:]}")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield temporary

@@ -17,7 +17,6 @@ MOST_BATCHES = 100_000
 MOST_DISTINCT_SCORES = 100_000_000
 MOST_WAITING = 2_000_000  # scores held before they are counted
 NO_NAME = "(empty)"
-TIME_OF_DAY = r"[T ,]+\d{1,2}:\d\d.*$"
 
 Batch = tuple[str, Summary]
 
@@ -44,7 +43,7 @@ class Tallies:
     def rows(self, block: Block) -> Floats:
         """A block's scores and, if it has labels, their codes as one more column."""
         columns = [block.numbers(name) for name in self.counting.scores]
-        if label := column_named(block, self.counting.label):
+        if (label := self.counting.label) and label in block.columns:
             codes, texts = block.texts(label)
             shared = [self.code_of.setdefault(text, len(self.code_of)) for text in texts]
             columns.append(np.array(shared, dtype=float)[codes])
@@ -95,13 +94,6 @@ def _distinct(summary: Summary) -> int:
     return sum(profile.values.size for profile in summary.columns)
 
 
-def column_named(block: Block, name: str | None) -> str | None:
-    """The block's own spelling of a column that it may lack."""
-    if name is None or name in block.columns:
-        return name
-    return next((own for own in block.columns if normalised(own) == normalised(name)), None)
-
-
 def _require_few(batches: int, advice: str) -> None:
     if batches > MOST_BATCHES:
         raise InputError(f"splits into more than the limit of {MOST_BATCHES:,} batches: {advice}")
@@ -138,9 +130,9 @@ def batches_by_column(
     date_format: str | None,
 ) -> Iterator[Batch]:
     """A batch for each value of `by`, as they first appear, or for each period, in time order."""
-    tallies = Tallies(counting)
+    tallies, grouping = Tallies(counting), Grouping(by, period, date_format)
     for block in blocks:
-        codes, names = _values(block, by, period)
+        codes, names = grouping.values(block)
         _require_few(len(tallies.waiting.keys() | names), "for times, add --period")
         order = codes.astype(np.min_scalar_type(len(names))).argsort(kind="stable")
         groups = np.split(tallies.rows(block)[order], run_starts(codes[order])[1:-1])
@@ -148,7 +140,7 @@ def batches_by_column(
             tallies.add(name, part)
 
     members = defaultdict(list)
-    for value, key in _keys(tallies.waiting, by, period, date_format).items():
+    for value, key in grouping.keys(tallies.waiting).items():
         members[key].append(value)
     for key in sorted(members, key=lambda key: (key == NO_NAME, key)) if period else members:
         parts = {value: tallies.take(value) for value in members[key]}
@@ -160,8 +152,9 @@ def rows_of_batch(
     blocks: Sequence[Block], name: str, by: str, *, period: str | None, date_format: str | None
 ) -> Booleans:
     """Which rows `batches_by_column` puts in the batch of this name."""
-    values = [_values(block, by, period) for block in blocks]
-    keys = _keys((value for _, names in values for value in names), by, period, date_format)
+    grouping = Grouping(by, period, date_format)
+    values = [grouping.values(block) for block in blocks]
+    keys = grouping.keys(value for _, names in values for value in names)
     wanted = {value for value, key in keys.items() if normalised(key) == normalised(name)}
     if not wanted:
         batches = listed(dict.fromkeys(keys.values()))
@@ -169,22 +162,33 @@ def rows_of_batch(
     return np.concatenate([np.array([n in wanted for n in names])[c] for c, names in values])
 
 
-def _values(block: Block, by: str, period: str | None) -> tuple[np.ndarray, list[str]]:
-    codes, names = block.texts(by, cut=TIME_OF_DAY if period else None)
-    return codes, [name or NO_NAME for name in names]
+class Grouping:
+    """Which batch a row belongs to: that of its value in a column, or of its date's period."""
 
+    def __init__(self, by: str, period: str | None, date_format: str | None) -> None:
+        self.by, self.period = by, period
+        if period:
+            from falldown.io.tables.dates import DateReader  # imports pandas
 
-def _keys(
-    values: Iterable[str], by: str, period: str | None, date_format: str | None
-) -> dict[str, str]:
-    """Each value's batch. Values that differ only in letter case or accents' form share one."""
-    keys = {value: normalised(value) for value in values}
-    if period and (dates := [value for value in keys if value != NO_NAME]):
-        from falldown.io.tables.dates import period_names  # imports pandas
+            self.dates = DateReader(date_format)
 
-        with naming(f"column {by!r}"):
-            keys |= dict(zip(dates, period_names(dates, period, date_format), strict=True))
-    return keys
+    def values(self, block: Block) -> tuple[np.ndarray, list[str]]:
+        """Each row's index into the block's distinct values, or days."""
+        if not self.period:
+            codes, names = block.texts(self.by)
+            return codes, [name or NO_NAME for name in names]
+        dated, texts = block.filled(self.by)
+        with naming(f"column {self.by!r}"):
+            days, names = self.dates.day_codes(texts) if dated.any() else (np.zeros(0, int), [])
+        codes = np.full(len(block), len(names))
+        codes[dated] = days
+        return codes, names if dated.all() else [*names, NO_NAME]
+
+    def keys(self, values: Iterable[str]) -> dict[str, str]:
+        """Each value's batch. Values that differ only in letter case or accents' form share one."""
+        keys = {value: normalised(value) for value in values}
+        with naming(f"column {self.by!r}"):
+            return keys | self.dates.period_names(self.period) if self.period else keys
 
 
 def periods_between(first: str, last: str, period: str) -> list[str]:

@@ -4,6 +4,7 @@ Arrow imports pandas as soon as it meets a Python value or `to_numpy`, which wou
 command's start-up time. Clean files get by without either.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from falldown.labels import normalised
 
 MISSING_NUMBER = r"(?i)^(|na|n/a|#n/a|<na>|null|none|\?|\.|\\N)$"
 NUMBER = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan|inf|infinity)$"
+PART = re.compile(r"(.+)\[(\d+)\]")  # one place in a column of lists
 PADDING = ' \t\u00a0"'
 
 
@@ -40,14 +42,54 @@ def find_columns(header: Sequence[str], wanted: Sequence[str]) -> list[int]:
     return places
 
 
+def is_list(column: pa.Array | pa.Field) -> bool:
+    return isinstance(column.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which columns to read. See `read_blocks`."""
+
+    columns: Sequence[str]
+    optional: Sequence[str] = ()
+    others: bool = False
+    scores: Sequence[str] = ()
+
+    def places(self, header: Sequence[str], lists: Sequence[str] = ()) -> dict[str, int]:
+        """Each column's place in the header. If a is among the `lists`, a[0] is found there."""
+        known = set(map(normalised, header))
+
+        def stored(name: str) -> str:
+            part = PART.fullmatch(name)
+            if not part or normalised(name) in known or normalised(part[1]) not in known:
+                return name
+            if normalised(part[1]) not in map(normalised, lists):
+                raise InputError(
+                    f"column {part[1]!r} holds one score, not a list with one for each class"
+                )
+            return part[1]
+
+        names = [*self.columns, *(name for name in self.optional if normalised(name) in known)]
+        places = dict(zip(names, find_columns(header, list(map(stored, names))), strict=True))
+        if self.others:
+            rest = [name for i, name in enumerate(header) if name and i not in places.values()]
+            places |= dict(zip(rest, find_columns(header, rest), strict=True))
+        return dict(sorted(places.items(), key=lambda item: item[1]))
+
+
 @dataclass(frozen=True, eq=False)
 class Block:
     columns: dict[str, pa.Array]
     places: Integers  # each row's number in the file
     unit: str = "line"
+    absent: Sequence[str] = ()  # optional columns that are empty, as only later rows may bring them
 
     def __len__(self) -> int:
         return self.places.size
+
+    def has(self, name: str) -> bool:
+        """Whether the file has had this optional column so far."""
+        return name in self.columns and name not in self.absent
 
     def error(self, row: int, column: str, problem: str) -> InputError:
         return InputError(f"{self.unit} {self.places[row]:,}, column {column!r}: {problem}")
@@ -55,6 +97,11 @@ class Block:
     def numbers(self, name: str, *, complete: bool = False) -> Floats:
         """A column's numbers. Missing ones are NaN or, if it must be `complete`, an error."""
         column = self.columns[name]
+        if is_list(column):
+            raise InputError(
+                f"column {name!r} holds lists, where one score is needed: "
+                f"name a place in them, counting from 0, as in '{name}[1]'"
+            )
         try:
             parsed = pc.cast(column, pa.float64(), safe=False)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
@@ -78,15 +125,15 @@ class Block:
         text = pc.replace_substring(text.filter(pc.invert(_is_missing(text))), ",", ".")
         return float(_matches(text, NUMBER).mean()) if len(text) else 1.0
 
-    def texts(self, name: str, *, cut: str | None = None) -> tuple[np.ndarray, list[str]]:
-        """Each row's index into the distinct texts, which are as typed but for outer spaces.
-
-        Whatever matches the pattern `cut` is removed first.
-        """
+    def filled(self, name: str) -> tuple[Booleans, pa.Array]:
+        """Which cells are not missing, and their texts."""
         text = self._strings(name)
-        if cut:
-            text = pc.replace_substring_regex(text, cut, "")
-        encoded = pc.dictionary_encode(text, null_encoding="encode")
+        missing = pc.or_kleene(_is_missing(text), pc.match_substring_regex(text, "^(?i)na[nt]$"))
+        return ~booleans(missing), text.filter(pc.invert(missing))
+
+    def texts(self, name: str) -> tuple[np.ndarray, list[str]]:
+        """Each row's index into the distinct texts, which are as typed but for outer spaces."""
+        encoded = pc.dictionary_encode(self._strings(name), null_encoding="encode")
         codes = np.from_dlpack(encoded.indices)
         distinct = [entry or "" for entry in encoded.dictionary.to_pylist()]
         for code, entry in enumerate(distinct):
@@ -99,8 +146,8 @@ class Block:
         try:
             return pc.utf8_trim(pc.cast(self.columns[name], pa.string()), PADDING[:-1])
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            kind = self.columns[name].type
-            raise InputError(f"column {name!r} holds {kind}, not numbers or text") from None
+            kind = str(self.columns[name].type).partition("<")[0]  # without its many fields
+            raise InputError(f"column {name!r} holds a {kind}, not numbers or text") from None
 
     def _untidy_numbers(self, name: str) -> pa.Array:
         text = _with_plain_signs(self._strings(name))

@@ -3,8 +3,8 @@
 import csv
 import itertools
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import TextIO
 
 import numpy as np
@@ -14,7 +14,7 @@ from pyarrow import csv as arrow_csv
 
 from falldown.arrays import Booleans
 from falldown.errors import InputError
-from falldown.io.tables.block import Block, booleans, find_columns
+from falldown.io.tables.block import PART, Block, Wanted, booleans
 from falldown.labels import normalised
 
 SEPARATORS = ",;\t|"
@@ -25,6 +25,7 @@ TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 # Lines that hold no row: blank, bare separators, a comment or a code fence.
 NO_ROW = re.compile(r'[\s,;|"\x1a]*|(#\W|#$|```)[^,;|\t]*')
 HARMLESS_EMPTY_ROWS = 3
+COMMENT_MARK = re.compile(r"^# *(?=[^\s,;|])")  # NumPy puts one before the header
 
 
 @dataclass(frozen=True)
@@ -34,19 +35,22 @@ class Header:
     line: int
 
 
-def read_delimited(
-    file: TextIO, wanted: Sequence[str], *, others: bool, scores: int
-) -> Iterator[Block]:
+def has_columns(text: str, wanted: Wanted) -> bool:
+    try:
+        wanted.places(_find_header(text, wanted).names)
+    except InputError:
+        return False
+    return True
+
+
+def read_delimited(file: TextIO, wanted: Wanted) -> Iterator[Block]:
     text = file.read(PIECE)
     header = _find_header(text, wanted)
-    places = dict(zip(wanted, find_columns(header.names, wanted), strict=True))
-    if others:
-        rest = [name for i, name in enumerate(header.names) if name and i not in places.values()]
-        places |= dict(zip(rest, find_columns(header.names, rest), strict=True))
-        places = dict(sorted(places.items(), key=lambda item: item[1]))
+    body = "".join(text.split("\n", header.line)[header.line :])
+    header = _with_row_names(header, body)
+    places = wanted.places(header.names)
 
     line, rows, blank_lines, first_blank = header.line + 1, 0, 0, 0
-    body = "".join(text.split("\n", header.line)[header.line :])
     for piece, is_last in _whole_rows(file, body, header.separator):
         if is_last and (quote := _open_quote(piece, header.separator)) is not None:
             raise _quote_error(piece, quote, line)
@@ -54,7 +58,7 @@ def read_delimited(
         cells = [column.combine_chunks() for column in table.columns]
         empty = _empty_rows(cells, list(places.values()))
         if empty.any():
-            if len(cells) <= max(scores, 1):
+            if len(cells) <= max(len(set(wanted.scores)), 1):
                 blank_lines += int(empty.sum())
                 first_blank = first_blank or int(lines[empty.argmax()])
             keep = pc.cast(_as_arrow(~empty), pa.bool_())
@@ -71,26 +75,26 @@ def read_delimited(
             yield Block({name: cells[place] for name, place in places.items()}, lines)
 
 
-def _find_header(text: str, wanted: Sequence[str]) -> Header:
+def _find_header(text: str, wanted: Wanted) -> Header:
     """The widest of the first lines that names the columns. A title may name one too."""
     if not text.strip():
         raise InputError("is empty")
     if "\0" in text[:20]:
         raise InputError("is not a table of UTF-8 text: save it as CSV, or give --encoding")
     lines = text.split("\n", HEADER_LINES)[:HEADER_LINES]
-    names = set(map(normalised, wanted))
+    names = set(map(normalised, wanted.columns))
+    names |= {part[1] for part in map(PART.fullmatch, names) if part}
+    marked = any(name.startswith("#") for name in (*names, *wanted.optional))
 
     def readings(separators: str, lines_to_try: Iterator[tuple[int, str]]) -> Iterator[Header]:
         for (number, line), separator in itertools.product(lines_to_try, separators):
-            try:
-                [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True)
-            except csv.Error:
-                continue
-            cells = [cell.strip() for cell in cells]
+            cells = _cells(line if marked else COMMENT_MARK.sub("", line), separator)
             yield Header(cells, separator if len(cells) > 1 else NO_SEPARATOR, number)
 
-    def merit(header: Header) -> tuple[int, int]:
-        return len(names & set(map(normalised, header.names))), sum(map(bool, header.names))
+    def merit(header: Header) -> tuple[int, bool, int]:
+        found = len(names & set(map(normalised, header.names)))
+        is_comment = COMMENT_MARK.match(lines[header.line - 1])
+        return found, bool(found) and not is_comment, sum(map(bool, header.names))
 
     likely = [
         (number, line)
@@ -103,6 +107,34 @@ def _find_header(text: str, wanted: Sequence[str]) -> Header:
             return best
     # No line will do. The widest one gives the error its list of columns.
     return max(readings(SEPARATORS, enumerate(lines, 1)), key=merit, default=Header([], ",", 1))
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True)
+    except csv.Error:
+        return []
+    return [cell.strip() for cell in cells]
+
+
+def _with_row_names(header: Header, body: str) -> Header:
+    """R's write.table starts each row with its own name, and gives that column no heading."""
+    lines = [line for line in body.split("\n", HEADER_LINES)[:HEADER_LINES] if line.strip()]
+    # A cell too many could also come from a decimal comma, or a separator at the line's end.
+    quoted = all(line.startswith('"') for line in lines)
+    for separator in " \t,;" if header.separator == NO_SEPARATOR else header.separator:
+        rows = [_cells(line, separator) for line in lines]
+        if not rows or any(len(row) != len(header.names) + 1 for row in rows):
+            continue
+        numbered = separator != "," and all(row[0].isdigit() for row in rows)
+        distinct = len({row[0] for row in rows}) == len(rows)
+        if (
+            distinct
+            and any(row[-1] for row in rows)
+            and (quoted or (numbered and header.names[1:]))
+        ):
+            return replace(header, names=["", *header.names], separator=separator)
+    return header
 
 
 def _whole_rows(file: TextIO, text: str, separator: str) -> Iterator[tuple[bytes, bool]]:

@@ -1,23 +1,21 @@
 """A labelled data set of two classes, and how a user's CSV or ARFF file becomes one."""
 
-import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import arff
 import numpy as np
 import pandas as pd
 
 from falldown.arrays import Booleans
 from falldown.errors import InputError, listed, naming
-from falldown.io.files import opened, read_at_most
+from falldown.io.arff_file import read_arff
+from falldown.io.files import opened
 from falldown.io.tables.block import Block, find_columns
 from falldown.io.tables.reader import read_whole, whole_labels, whole_numbers
 from falldown.labels import Labels, is_missing, normalised
 
-MOST_ARFF_BYTES = 500_000_000
 MOST_CATEGORIES = 1_000
 
 
@@ -42,14 +40,14 @@ def read_own(files: Sequence[Path], entry: Mapping[str, Any]) -> tuple[DataSet, 
     nominal = list(entry.get("nominal", []))
     for path in files:
         with naming(path):
-            read = _read_arff if ".arff" in map(str.lower, path.suffixes) else _read_table
+            read = _read_arff if ".arff" in map(str.lower, path.suffixes) else read_table
             part, classes = read(path, entry, nominal)
             if parts:  # the test file takes the training file's columns
                 names = list(parts[0].columns)
                 part = part.iloc[:, find_columns(list(part.columns), names)].set_axis(names, axis=1)
                 if differing := [n for n in names if part[n].dtype != parts[0][n].dtype]:
                     raise InputError(f"{listed(differing)} are numbers in only one of the files")
-            _require_attributes(part, nominal)
+            require_attributes(part, nominal)
             nominal = list(part.select_dtypes(object).columns)
         parts.append(part)
         labels.append(np.array(classes.names, dtype=object)[classes.codes])
@@ -58,11 +56,11 @@ def read_own(files: Sequence[Path], entry: Mapping[str, Any]) -> tuple[DataSet, 
         wanted = entry.get("positive")
         if isinstance(wanted, bool) and "yes" in classes.keys:  # YAML reads a bare yes as true
             wanted = "yes" if wanted else "no"
-        name = classes.positive_class(wanted)
+        name = classes.positive_or_rarer(wanted)
     return DataSet.of(parts, classes.rows_of(name)), name
 
 
-def _require_attributes(table: pd.DataFrame, nominal: Sequence[str]) -> None:
+def require_attributes(table: pd.DataFrame, nominal: Sequence[str]) -> None:
     """Ids, dates and amounts like 4,123.45 would pass for categories, and teach nothing."""
     if table.shape[1] == 0:
         raise InputError("has no attributes besides the label")
@@ -75,7 +73,7 @@ def _require_attributes(table: pd.DataFrame, nominal: Sequence[str]) -> None:
             )
 
 
-def _read_table(
+def read_table(
     path: Path, entry: Mapping[str, Any], nominal: Sequence[str]
 ) -> tuple[pd.DataFrame, Labels]:
     with opened(path) as file:
@@ -112,20 +110,16 @@ def _categories(blocks: Sequence[Block], name: str) -> pd.Series:
 def _read_arff(
     path: Path, entry: Mapping[str, Any], nominal: Sequence[str]
 ) -> tuple[pd.DataFrame, Labels]:
-    with opened(path) as file:
-        content = io.BytesIO(read_at_most(file, MOST_ARFF_BYTES))
-    try:
-        document = arff.load(io.TextIOWrapper(content, entry.get("encoding", "utf-8-sig")))
-    except (arff.ArffException, ValueError, LookupError) as error:
-        raise InputError(f"is not valid ARFF: {error}") from None
-    kinds = dict(document["attributes"])
-    table = pd.DataFrame(document["data"], columns=list(kinds), dtype=object)
+    document = read_arff(path, entry.get("encoding", "utf-8-sig"))
+    kinds = document.kinds
+    table = pd.DataFrame(document.rows, columns=list(kinds), dtype=object)
     if table.empty:
         raise InputError("has nothing usable: there are no rows")
     [label] = find_columns(list(kinds), [entry["label"]])
     names = _attribute_names(list(kinds), entry)
     forced = [names[place] for place in find_columns(names, nominal)]
-    numeric = [n for n in names if kinds[n] in ("NUMERIC", "REAL", "INTEGER") and n not in forced]
+    names = [n for n in names if kinds[n] != "date" or n in forced]  # no classifier takes dates
+    numeric = [n for n in names if kinds[n] == "numeric" and n not in forced]
     attributes = table[names].where(table[names].notna(), np.nan)
     return attributes.astype(dict.fromkeys(numeric, float)), Labels.of(table.iloc[:, label])
 

@@ -13,7 +13,7 @@ from falldown.io.files import opened
 from falldown.io.tables.dates import sortable_times
 from falldown.io.tables.reader import read_whole, whole_texts
 from falldown.labels import Labels
-from falldown.studies.data.labelled import _read_table, _require_attributes
+from falldown.studies.data.labelled import read_table, require_attributes
 
 MOST_CLASSES = 100
 
@@ -24,8 +24,8 @@ def read_history(path: Path, entry: Mapping[str, Any]) -> tuple[pd.DataFrame, In
     time = [entry["time"]] if "time" in entry else []
     with naming(path):
         without_time = {**entry, "ignore": [*entry.get("ignore", []), *time]}
-        attributes, classes = _read_table(path, without_time, nominal)
-        _require_attributes(attributes, nominal)
+        attributes, classes = read_table(path, without_time, nominal)
+        require_attributes(attributes, nominal)
         labels = _numbered(classes, entry.get("positive"))
         order = _time_order(path, entry) if time else np.arange(labels.size)
     return attributes.iloc[order], labels[order]
@@ -40,7 +40,7 @@ def _numbered(classes: Labels, positive: object) -> Integers:
         return classes.codes.astype(int)
     if isinstance(positive, bool) and "yes" in classes.keys:  # YAML reads a bare yes as true
         positive = "yes" if positive else "no"
-    return classes.rows_of(classes.positive_class(positive)).astype(int)
+    return classes.rows_of(classes.positive_or_rarer(positive)).astype(int)
 
 
 def _time_order(path: Path, entry: Mapping[str, Any]) -> Integers:

@@ -1,0 +1,58 @@
+"""Parquet: one file, or a folder of parts as Spark and Dask write it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import parquet
+
+from falldown.errors import InputError
+from falldown.io.files import Folder
+from falldown.io.tables.block import Block, Wanted, is_list
+
+ROWS_AT_ONCE = 500_000
+
+
+def read_parquet(file: BinaryIO, wanted: Wanted) -> Iterator[Block]:
+    try:
+        if isinstance(file, Folder):
+            parts = _data_set(file.path)
+            schema, batches = parts.schema, parts.to_batches
+        else:
+            # Parquet is read from its end, which a pipe does not allow.
+            source = file if file.seekable() else pa.py_buffer(file.read())
+            table = parquet.ParquetFile(source, pre_buffer=False)
+            schema, batches = table.schema_arrow, table.iter_batches
+        header, lists = schema.names, [field.name for field in schema if is_list(field)]
+        stored = {name: header[place] for name, place in wanted.places(header, lists).items()}
+        row, unique = 1, list(set(stored.values()))
+        for batch in batches(batch_size=ROWS_AT_ONCE, columns=unique, use_threads=False):
+            if batch.num_rows:
+                places = np.arange(row, row + batch.num_rows)
+                yield Block({name: batch[key] for name, key in stored.items()}, places, "row")
+                row += batch.num_rows
+    except pa.ArrowException as error:
+        raise InputError(f"is a damaged Parquet file: {error}") from None
+
+
+def _data_set(folder: Path) -> Any:
+    """The parts in the order of their numbers. A subfolder such as day=1 makes a column."""
+    from pyarrow import dataset
+
+    if (folder / "_delta_log").exists():
+        raise InputError("is a Delta table, whose parts include deleted rows: export it first")
+    base = str(folder.resolve())
+    try:
+        found = dataset.dataset(base, format="parquet")
+    except pa.ArrowInvalid as error:
+        raise InputError(f"is a folder, but not of Parquet parts alone: {error}") from None
+    if not found.files:
+        raise InputError("is a folder with no Parquet parts")
+    files = sorted(found.files, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name))
+    parts = dataset.dataset(files, format="parquet", partitioning="hive", partition_base_dir=base)
+    # Left alone, Arrow would drop a column that the first part lacks, such as late labels.
+    schemas = [parts.schema, *(part.physical_schema for part in parts.get_fragments())]
+    return parts.replace_schema(pa.unify_schemas(schemas, promote_options="permissive"))
