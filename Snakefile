@@ -33,7 +33,9 @@ for study in STUDIES:
     include: f"workflow/rules/{study}.smk"
 
 
+include: "workflow/rules/provenance.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/paper.smk"
 
 
 report: "workflow/report/workflow.rst"
@@ -43,3 +45,4 @@ rule all:
     default_target: True
     input:
         rules.report.output,
+        rules.paper.output,

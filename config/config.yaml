@@ -2,6 +2,8 @@
 seed: 1
 alpha: 0.05
 
+figures: { width: 7.2, font_size: 8.5, formats: [png, pdf] }
+
 synthetic:
   rows: 10000
   dimensions: 8

@@ -90,7 +90,9 @@ def found():
         "robocup/cross_application": cells,
         "robocup/specification_cells": pd.concat([others, others.assign(tree="x", ks_sas=0.5)]),
         "robocup/printed_cells": printed_cells(*squares),
-        "robocup/specifications": pd.DataFrame(same | dict(table(SPECIFICATIONS))),
+        "robocup/specifications": pd.DataFrame(same | dict(table(SPECIFICATIONS))).assign(
+            is_default=lambda t: t.role == "default"
+        ),
         "robocup/choices": table("choice spearman\ntree 0.1\nshirt_number 0.6\ncounters NaN"),
         "robocup/held_out": table(HELD_OUT),
         "prose/variant_cells": pd.concat(

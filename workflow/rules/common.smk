@@ -4,6 +4,7 @@ import json
 import sys
 from pathlib import Path
 
+import yaml
 from snakemake.exceptions import WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
@@ -38,12 +39,12 @@ SHOWN = []
 
 def find_studies(first):
     names = {path.stem for path in (ROOT / "workflow/rules").glob("[!.]*.smk")}
-    return [*first, *sorted(names - {"common", "report", *first})]
+    return [*first, *sorted(names - {"common", "provenance", "report", "paper", *first})]
 
 
 def call(function, modules=(), **settings):
     """A function under studies/, and its settings. A change to either reruns the rule."""
-    return describe_step(function, settings, modules)
+    return describe_step(function, settings, modules, pick("figures", "width font_size"))
 
 
 def launch(wildcards, input):
@@ -73,7 +74,7 @@ def tables(folder, names):
 
 
 def figures(folder, names):
-    """Each figure as PNG, with its caption, and as PDF."""
+    """Each figure as PNG, with its caption, as PDF, and in any further format."""
     study, _, inside = folder.partition("/")
     files = []
     for name in names.split():
@@ -82,7 +83,8 @@ def figures(folder, names):
             raise WorkflowError(f"the figure {name!r} needs a caption in {caption}")
         png = f"results/{folder}/{name}.png"
         files.append(report(png, caption=str(caption), category=study))
-        files.append(f"results/{folder}/{name}.pdf")
+        formats = {"pdf", *config["figures"]["formats"]} - {"png"}
+        files += [f"results/{folder}/{name}.{kind}" for kind in sorted(formats)]
         SHOWN.append(png)
     return files
 

@@ -170,18 +170,30 @@ use rule step as coverage with:
         ),
 
 
-# The counterexamples and the coverage.
+# The counterexamples, as figures and a table.
 use rule step as draw_pitfalls with:
     input:
         **rules.pitfalls.output,
-        **rules.coverage.output,
     output:
-        figures("evaluation", "counterexample_plots coverage_curves"),
-        printed("evaluation", "counterexamples coverage"),
+        figures("evaluation", "counterexample_plots"),
+        printed("evaluation", "counterexamples"),
     log:
         "results/logs/evaluation/draw_pitfalls.log",
     params:
         step=call("evaluation.figures.pitfalls:draw"),
+
+
+# The coverage of the talk's intervals.
+use rule step as draw_coverage with:
+    input:
+        **rules.coverage.output,
+    output:
+        figures("evaluation", "coverage_curves"),
+        printed("evaluation", "coverage"),
+    log:
+        "results/logs/evaluation/draw_coverage.log",
+    params:
+        step=call("evaluation.figures.coverage:draw"),
 
 
 # How often the interval on each measure holds the truth, beside the usual one.

@@ -6,6 +6,14 @@ properties:
   seed: { type: integer, minimum: 0 }
   alpha: &fraction { type: number, exclusiveMinimum: 0, exclusiveMaximum: 1 }
 
+  figures:
+    type: object
+    additionalProperties: false
+    properties:
+      width: { type: number, minimum: 3, maximum: 30 }
+      font_size: { type: number, minimum: 4, maximum: 30 }
+      formats: { type: array, uniqueItems: true, items: { enum: [png, pdf, svg] } }
+
   synthetic:
     type: object
     additionalProperties: false

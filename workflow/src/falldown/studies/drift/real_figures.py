@@ -113,7 +113,7 @@ def _histories(real: pd.DataFrame) -> Plot:
         1.3 * groups.ngroups + 0.9, groups.ngroups, len(EVIDENCE), note=OUR_STUDY, sharey="row"
     )
     for row, (name, history) in zip(axes.reshape(groups.ngroups, -1), groups, strict=True):
-        row[0].set_ylabel(f"{name}\nF-score", fontsize=7.5)
+        row[0].set_ylabel(f"{name}\nF-score", fontsize="small")
         for panel, method in zip(row, EVIDENCE, strict=True):
             rows = history[history.method == method]
             band = {"color": SKY, "alpha": 0.35, "linewidth": 0, "label": "interval"}

@@ -85,7 +85,7 @@ The talk's counterexamples and intervals:
 The talk's comparison of classifiers, on inferred or substitute data:
   - id: E1
     source: Japkowicz, slide 40
-    claim: Trees beat stumps. (Judged by CAUC.)
+    claim: Trees beat stumps. (Judged by CAUC; a tie is no win.)
     published: in most cases
     exhibit: claims_by_specification
     measure: tree_beats_stump
@@ -163,7 +163,7 @@ The talk's comparison of classifiers, on inferred or substitute data:
     untestable: The talk names no data set. Ours were inferred from, or chosen for, these shares.
   - id: E11
     source: Japkowicz, slide 40
-    claim: Stumps are the worst of the four. (Judged by CAUC.)
+    claim: Stumps are the worst of the four. (Judged by CAUC; a tie for last place does not count.)
     published: in most cases
     exhibit: claims_by_specification
     measure: stump_worst

@@ -32,8 +32,8 @@ def outcomes(measures: pd.DataFrame, data_sets: pd.DataFrame) -> pd.DataFrame:
 
 
 def _claims(wide: pd.DataFrame, most_balanced: pd.Index) -> Iterator[tuple[str, Any]]:
-    auc, cauc, aved, tpr = (
-        wide[name][THE_FOUR] for name in ("auc", "cauc", "aved", "confident_tpr")
+    auc, cauc, aved, tpr = (  # rounded, so that the order of a sum breaks no tie
+        wide[name][THE_FOUR].round(10) for name in ("auc", "cauc", "aved", "confident_tpr")
     )
     # A curve with no confident point loses to any that has one.
     imbalance, tpr = aved.abs().fillna(1), tpr.fillna(-1)

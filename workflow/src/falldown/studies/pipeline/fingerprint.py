@@ -31,10 +31,13 @@ LIBRARIES = (
 INSTALLED = [Path(sysconfig.get_path(kind)).resolve() for kind in ("stdlib", "purelib", "platlib")]
 
 
-def describe_step(function: str, settings: Mapping[str, Any], modules: Iterable[str] = ()) -> str:
+def describe_step(
+    function: str, settings: Mapping[str, Any], modules: Iterable[str] = (), sizes: Any = None
+) -> str:
     """As JSON: the function, its settings, and a fingerprint of all the code that it runs.
 
     `modules` are those that the function loads by name, so that no import leads to them.
+    `sizes` are those of figures, which count only for a function that can draw.
     """
     if function.count(":") != 1:
         raise InputError(
@@ -43,7 +46,12 @@ def describe_step(function: str, settings: Mapping[str, Any], modules: Iterable[
     text = json.dumps({"function": function, "settings": settings}, default=_as_list)
     classifiers = re.findall(r'"class": "([\w.]+)\.\w+"', text)
     own = f"falldown.studies.{function.split(':')[0]}", "falldown.studies.pipeline.runner"
-    code = {"code": fingerprint([*own, *classifiers, *modules]), "libraries": library_versions()}
+    code: dict[str, Any] = {
+        "code": fingerprint([*own, *classifiers, *modules]),
+        "libraries": library_versions(),
+    }
+    if sizes and "falldown.plots.style" in reached(own):
+        code["sizes"] = sizes
     text = json.dumps(json.loads(text) | code)
     return re.sub(r'\{(?!["}])', r"\\u007b", text)  # a user's brace is no wildcard
 

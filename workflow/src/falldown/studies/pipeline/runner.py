@@ -2,7 +2,7 @@
 
 The function gets the settings and the named inputs as keyword arguments. An input whose name ends
 in `_files` arrives as a list of paths, and any other as one table. It returns a mapping from each
-output's file name, without the extension, to a table, a figure, arrays or text.
+output's file name, without the extension, to a table, a figure, arrays, text or bytes.
 """
 
 import sys
@@ -20,6 +20,8 @@ def run_step(step: Mapping[str, Any], inputs: Mapping[str, Any], outputs: Sequen
     """All that the step says, and any traceback, goes to standard error: the job's log."""
     module, name = step["function"].split(":")
     function = getattr(import_module(f"falldown.studies.{module}"), name)
+    if "sizes" in step:  # by name, or every step would seem to depend on the style
+        import_module("falldown.plots.style").SIZES.update(step["sizes"])
     started = time.process_time()
     try:
         arguments = {key: _read(key, paths) for key, paths in inputs.items()}
@@ -57,6 +59,8 @@ def _read(name: str, paths: str | Sequence[str]) -> Any:
 def _write(result: Any, path: Path) -> None:
     if isinstance(result, str):
         path.write_text(result, encoding="utf-8")
+    elif isinstance(result, bytes):
+        path.write_bytes(result)
     elif path.suffix == ".npz":
         import numpy as np
 

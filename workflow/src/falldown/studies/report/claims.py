@@ -138,7 +138,7 @@ def judge(claim: Claim, fact: Fact | None) -> dict[str, Any]:
     holds_in = (each.map(verdict_at) == REPLICATED).mean()
     return {
         "measured": f"{fact.meaning}: {fact}" + (f" ({fact.detail})" if fact.detail else ""),
-        **{key: record[key] for key in ("value", "low", "high", "interval")},
+        **{key: record[key] for key in ("value", "low", "high", "shown", "interval")},
         "verdict": verdict,
         "within_noise": within_noise,
         "holds_in": holds_in,

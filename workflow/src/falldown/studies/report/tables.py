@@ -1,6 +1,7 @@
 """Tables for people, as Markdown or LaTeX."""
 
 import re
+import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from tabulate import tabulate
 from falldown.plots.formats import number
 
 MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>|&~$]|(?<!\w)_|_(?!\w)")
+LINE_LETTERS, NARROWEST_CELL = 110, 9
 LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -20,6 +22,7 @@ LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "[": "{[}",
+    "†": r"\dag{}",
 }
 
 
@@ -31,7 +34,11 @@ class Printed:
     cells: pd.DataFrame
 
     def save(self, path: Path) -> None:
-        text = self.latex() if path.suffix == ".tex" else self.markdown()
+        text = (
+            self.latex(re.sub(r"^\.\d+\.", "", path.stem), path.parent.name)
+            if path.suffix == ".tex"
+            else self.markdown()
+        )
         path.write_text(text, encoding="utf-8")
 
     def markdown(self) -> str:
@@ -40,12 +47,34 @@ class Printed:
 
         return f"{escaped(self.caption)}\n\n{self._body(escaped, 'pipe')}\n"
 
-    def latex(self) -> str:
+    def latex(self, name: str = "table", folder: str = "results") -> str:
+        """A table that fits the text's width: long cells wrap, and only then does it shrink.
+
+        It needs the package graphicx, and has the label tab:FOLDER-NAME.
+        """
+
         def escaped(text: str) -> str:
             return text.translate(str.maketrans(LATEX))
 
-        caption, body = escaped(self.caption), self._body(escaped, "latex_raw")
-        return f"\\begin{{table}}\n\\centering\n\\caption{{{caption}}}\n{body}\n\\end{{table}}\n"
+        def wrapped(text: str, width: int) -> str:
+            lines = list(map(escaped, textwrap.wrap(text, width, break_long_words=False)))
+            stack = "\\\\".join(lines)
+            return (
+                f"\\begin{{tabular}}[t]{{@{{}}l@{{}}}}{stack}\\end{{tabular}}"
+                if lines[1:]
+                else stack
+            )
+
+        width = max(NARROWEST_CELL, LINE_LETTERS // max(1, self.cells.shape[1]))
+        body = self._body(lambda text: wrapped(text, width), "latex_raw")
+        label = re.sub(r"[^A-Za-z0-9]+", "-", f"{folder}-{name}")
+        return (
+            "% Needs \\usepackage{graphicx}.\n\\begin{table}\n\\centering\n"
+            f"\\caption{{{escaped(self.caption)}}}\n\\label{{tab:{label}}}\n"
+            "\\footnotesize\\setlength{\\tabcolsep}{3pt}\n"
+            "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
+            f"{body}}}\n\\end{{table}}\n"
+        )
 
     def _body(self, escaped: Callable[[str], str], kind: str) -> str:
         header, *rows = (

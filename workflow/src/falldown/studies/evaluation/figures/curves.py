@@ -71,7 +71,7 @@ def roc_bands(curves: pd.DataFrame, bands: pd.DataFrame) -> Plot:
             panel.plot(curve.fpr, curve.tpr, color=style["color"], linewidth=1)
             panel.set(xticks=[0, 1], yticks=[0, 1])
     for panel, name in zip(grid[0], names, strict=True):
-        panel.set_title(textwrap.fill(name, 15), fontsize=7)
+        panel.set_title(textwrap.fill(name, 15), fontsize="small")
     figure.supxlabel(RATES["xlabel"])
     figure.supylabel(RATES["ylabel"])
     return figure

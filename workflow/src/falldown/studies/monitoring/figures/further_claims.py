@@ -71,7 +71,8 @@ def draw(
             formatted(changes, change_columns),
         ),
         "other_classifiers": Printed(
-            f"Table 1.1 for other classifiers: mean (lowest to highest) over seeds. {FITTED}",
+            "The synthetic experiment with other classifiers: mean (lowest to highest) over seeds. "
+            + FITTED,
             pd.DataFrame(others).reset_index(names=["Classifier", "Set"]),
         ),
     }

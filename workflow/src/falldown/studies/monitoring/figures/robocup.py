@@ -46,8 +46,10 @@ def draw(
         "figure_1_2_beside_printed": beside,
         "heat_maps": _heat_maps(cells),
         "threshold_analysis": _threshold_plot(thresholds),
-        "table_1_2": table("Table 1.2: accuracy.", "accuracy", partial(percent, decimals=2)),
-        "table_1_3": table("Table 1.3: KS on SAS's scale.", "ks_sas", fixed(4)),
+        "table_1_2": table(
+            "Accuracy, as in the paper's Table 1.2.", "accuracy", partial(percent, decimals=2)
+        ),
+        "table_1_3": table("KS on SAS's scale, as in the paper's Table 1.3.", "ks_sas", fixed(4)),
         "table_wilcoxon": table("Wilcoxon p-values.", "wilcoxon_p", partial(number, digits=2)),
         "thresholds": _threshold_table(thresholds, published, fallen_below),
     }
@@ -86,7 +88,7 @@ def _heat_maps(cells: pd.DataFrame) -> Plot:
         for (row, column), value in np.ndenumerate(layout):
             ink = "black" if image.cmap(image.norm(value))[1] > 0.5 else "white"
             text = pattern.format(value).removeprefix("0")
-            panel.text(column, row, text, ha="center", va="center", color=ink, fontsize=7.5)
+            panel.text(column, row, text, ha="center", va="center", color=ink, fontsize="small")
     axes[0].set_ylabel("trained on")
     return figure
 

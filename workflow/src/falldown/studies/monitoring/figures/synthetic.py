@@ -35,9 +35,12 @@ def draw(*, runs: pd.DataFrame, profiles: pd.DataFrame, published: pd.DataFrame)
         if key != "error_rate"
     }
     return {
-        "table_1_1": Printed(f"Table 1.1, printed and ours. {FITTED}", pd.DataFrame(table)),
+        "table_1_1": Printed(
+            f"The paper's Table 1.1, as printed and ours. {FITTED}", pd.DataFrame(table)
+        ),
         "table_1_1_spread": Printed(
-            f"Table 1.1 over {runs.seed.nunique()} seeds: mean (lowest to highest). {FITTED}",
+            f"The paper's Table 1.1 over {runs.seed.nunique()} seeds: mean (lowest to highest). "
+            + FITTED,
             pd.DataFrame(spread).reset_index(names="Set"),
         ),
         "score_distributions": _distributions(profiles, sources["ours"]),

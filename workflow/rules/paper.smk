@@ -1,0 +1,73 @@
+# The article, the sources' own figures, and the check that a run has reproduced ours.
+
+PAPER_TEXTS = sorted((PACKAGE / "studies/report/paper").iterdir())
+PAPER_FIGURES = """
+    monitoring/robocup/figure_1_1 monitoring/robocup/figure_1_2_beside_printed
+    monitoring/robocup/specification_curve monitoring/robocup/accuracy_gap
+    monitoring/robocup/share_baseline evaluation/cauc_vs_aved evaluation/what_cauc_measures
+""".split()
+PAPER_TABLES = ["monitoring/synthetic/table_1_1", "drift/real_verdicts"]
+SOURCES_OWN = """
+    monitoring/synthetic/table_1_1 monitoring/robocup/table_1_2 monitoring/robocup/table_1_3
+    monitoring/robocup/figure_1_1 monitoring/robocup/figure_1_2 evaluation/counterexamples
+    evaluation/roc_bands evaluation/roc_confident evaluation/cauc_vs_aved evaluation/auc
+""".split()
+EXPECTED = ROOT / "data/expected"
+LAYOUTS = yaml.safe_load((EXPECTED / "tolerances.yaml").read_text(encoding="utf-8"))
+COPIES = {
+    "results/paper.pdf": "docs/paper.pdf",
+    "results/monitoring/robocup/figure_1_2_beside_printed.png": "docs/images/figure_1_2.png",
+}
+
+
+# The replication article.
+use rule step as paper with:
+    input:
+        **rules.claims.output,
+        data_sets=rules.measures.output.data_sets,
+        provenance_files=rules.provenance.output,
+        text_files=PAPER_TEXTS,
+        exhibit_files=expand("results/{name}.{kind}", name=PAPER_FIGURES, kind=["png", "pdf"])
+        + expand("results/{name}.md", name=PAPER_TABLES),
+    output:
+        "results/paper.pdf",
+    log:
+        "results/logs/paper.log",
+    params:
+        step=call("report.paper:run", config=config),
+        checksums=checksums(PAPER_TEXTS),
+
+
+# Only the two sources' own tables and figures. Their rules write every format.
+rule figures:
+    input:
+        [path for path in SHOWN if path.rpartition(".")[0].removeprefix("results/") in SOURCES_OWN],
+
+
+# Fails if this run's key tables differ from the expected ones.
+use rule step as verify with:
+    input:
+        table_files=expand("results/{name}.csv", name=LAYOUTS),
+        provenance_files=rules.provenance.output,
+    log:
+        "results/logs/verify.log",
+    params:
+        step=call("report.expected:verify", layouts=LAYOUTS, folder=str(EXPECTED)),
+
+
+# Makes this run the expected one, and writes its figures into the docs.
+use rule step as renew with:
+    input:
+        table_files=expand("results/{name}.csv", name=LAYOUTS),
+        provenance_files=rules.provenance.output,
+        copied_files=list(COPIES),
+    log:
+        "results/logs/renew.log",
+    params:
+        step=call(
+            "report.expected:renew",
+            layouts=LAYOUTS,
+            folder=str(EXPECTED),
+            root=str(ROOT),
+            copies=list(COPIES.values()),
+        ),

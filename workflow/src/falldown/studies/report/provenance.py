@@ -1,0 +1,58 @@
+"""Where a run's results come from: the code, the settings that were changed, and the inputs."""
+
+import json
+import platform
+import subprocess
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from falldown import __version__
+from falldown.studies.pipeline.fingerprint import checksums, library_versions
+
+
+def commit(root: Path) -> str:
+    """The checkout's commit. A copy inside someone else's repository has none of its own."""
+    command = [
+        "git",
+        "-C",
+        str(root),
+        "describe",
+        "--always",
+        "--exclude=*",
+        "--dirty= with changes",
+    ]
+    try:
+        found = (root / ".git").exists() and subprocess.run(
+            command, capture_output=True, text=True
+        ).stdout
+    except OSError:  # there is no git
+        found = ""
+    return str(found or "unknown").strip()
+
+
+def changed_settings(default: Any, given: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    """
+    >>> dict(changed_settings({"a": {"b": 1, "c": 2}}, {"a": {"b": 1, "c": 3}}))
+    {'a.c': 3}
+    """
+    if isinstance(default, Mapping) and isinstance(given, Mapping):
+        for name, value in given.items():
+            yield from changed_settings(default.get(name), value, f"{key}.{name}".lstrip("."))
+    elif default != given:
+        yield key, given
+
+
+def run(
+    *, input_files: Sequence[Path], data_sets: Any, commit: str, changed: Mapping[str, Any]
+) -> dict[str, str]:
+    sums = dict(zip((path.name for path in input_files), checksums(input_files), strict=True))
+    sums |= dict(entry.rsplit(" ", 1) for entry in data_sets.sha256.str.split("; ").explode())
+    record = {
+        "commit": commit,
+        "version": __version__,
+        "versions": {"Python": platform.python_version()} | library_versions(),
+        "changed_settings": changed,
+        "checksums": sums,
+    }
+    return {"provenance": json.dumps(record, indent=1, ensure_ascii=False) + "\n"}
