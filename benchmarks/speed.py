@@ -3,53 +3,22 @@
 speed.py [--scale FACTOR] [--without-peers]
 """
 
-import argparse
 import gzip
 import json
 import lzma
-import os
 import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 from numpy.testing import assert_allclose
-from pyarrow import csv
 from scipy.stats import ks_2samp, mannwhitneyu, norm
 from sklearn.metrics import roc_auc_score
-from tabulate import tabulate
 
 import falldown
-from environments import HERE, ROOT, peer_command
+from environments import ROOT, peer_command
 from plain import players_by_split, tango_by_brentq
+from races import KINDS, RNG, race, run_races, timed
 
-RNG = np.random.default_rng(0)
-LEAF_SCORES, LEAF_SHARES = RNG.random(64), RNG.dirichlet(np.ones(64))
-KINDS = {
-    "tree": lambda size: RNG.choice(LEAF_SCORES, size, p=LEAF_SHARES),
-    "continuous": lambda size: RNG.beta(2, 5, size),
-}
 BATCHES = 20
-
-
-def timed(work, repeats=5):
-    """The best time of several, and the result."""
-    seconds = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        result = work()
-        seconds.append(time.perf_counter() - start)
-    return min(seconds), result
-
-
-def race(ours, theirs, agree, repeats=5):
-    """Both times. `agree` raises unless the results are equal."""
-    (our_time, our_result), (their_time, their_result) = timed(ours), timed(theirs, repeats)
-    agree(our_result, their_result)
-    return our_time, their_time
 
 
 def by_scipy(reference, batch):
@@ -109,26 +78,6 @@ def tango(count):
     )
 
 
-def whole_process(rows, peer, folder):
-    files = [folder / f"{name}-{rows}.csv" for name in ("reference", "batch")]
-    for path, size in zip(files, (min(rows, 100_000), rows), strict=True):
-        if not path.exists():
-            csv.write_csv(pa.table({"id": np.arange(size), "score": KINDS["tree"](size)}), path)
-    ours = [sys.executable, "-m", "falldown", "monitor", *files, "--score=score", "--format=json"]
-    script = [sys.executable, HERE / "peers/with_scipy.py", *files]
-    theirs = peer_command("evidently", "files", *files) if peer == "Evidently" else script
-
-    def answer(command):
-        return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)[0]
-
-    def agree(our_answer, their_answer):
-        for key, value in their_answer.items():
-            # Evidently gives only a p-value, from a finite-sample form of the distribution.
-            assert_allclose(our_answer[key], value, rtol=1e-6, atol=0.01 if key == "ks_p" else 0)
-
-    return race(lambda: answer(ours), lambda: answer(theirs), agree, repeats=3)
-
-
 def version_3(suffix, folder):
     module = {"xz": lzma, "gz": gzip}[suffix]
     original = min(ROOT.glob("data/robocup/*.xz"))
@@ -164,9 +113,7 @@ def version_5(frames, folder):
 
 def contests(scale, folder):
     """Each one's work, peer, goal, and function with its arguments."""
-    pair, large, batch, many, file_rows, frames = (
-        int(scale * size) for size in (70e3, 1e6, 1e4, 1e5, 1e7, 6500)
-    )
+    pair, large, batch, many, frames = (int(scale * size) for size in (70e3, 1e6, 1e4, 1e5, 6500))
     for kind, goal in (("tree", 20), ("continuous", 5)):
         yield f"compare, {pair:,} against {pair:,}, {kind}", "SciPy", goal, compare, kind, pair
     for kind, goal in (("tree", 200), ("continuous", 100)):
@@ -186,9 +133,6 @@ def contests(scale, folder):
             )
     yield f"confident_roc, {large:,} scores", "roc_auc_score", 4, roc, large
     yield f"{many:,} Tango intervals", "brentq loop", 100, tango, many
-    for rows in (100, file_rows):
-        for peer, goal in (("pandas and SciPy", 2), ("Evidently", 5)):
-            yield f"falldown monitor, {rows:,} rows", peer, goal, whole_process, rows, peer, folder
     for suffix in ("xz", "gz"):
         yield f"read_game, version 3, {suffix}", "decompressing", 1 / 1.5, version_3, suffix, folder
     yield (
@@ -201,26 +145,5 @@ def contests(scale, folder):
     )
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scale", type=float, default=1, help="multiplies the sizes")
-    parser.add_argument("--without-peers", action="store_true", help="no NannyML or Evidently")
-    options = parser.parse_args()
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        for work, peer, goal, contest, *arguments in contests(options.scale, Path(folder)):
-            if options.without_peers and peer.startswith(("NannyML", "Evidently")):
-                continue
-            ours, theirs = contest(*arguments)
-            times = [
-                f"{1000 * seconds:,.{2 if seconds < 0.1 else 0}f}" for seconds in (ours, theirs)
-            ]
-            met = "yes" if theirs / ours >= goal else "no"
-            rows.append([work, peer, *times, f"{theirs / ours:,.1f}", f"{goal:.3g}", met])
-    headings = ["Work", "Peer", "Ours, ms", "Peer, ms", "Ratio", "Goal", "Met"]
-    print(tabulate(rows, headings, tablefmt="pipe", disable_numparse=True))
-    print(f"\n{os.cpu_count()} cores, Python {sys.version.split()[0]}, NumPy {np.__version__}")
-
-
 if __name__ == "__main__":
-    main()
+    run_races(contests, __doc__)
