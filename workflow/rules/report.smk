@@ -1,12 +1,16 @@
 # The verdicts, and the page that presents everything. They gather what each study offers.
 
+from falldown.studies.report.origins import origins
+
 FOLDERS = [PACKAGE / "studies" / study for study in STUDIES]
 CLAIM_LISTS = [path for folder in FOLDERS for path in folder.glob("claims.y*ml")]
 FACT_MODULES = [f"falldown.studies.{study}.facts" for study in STUDIES]
+PAGE_MODULES = [f"falldown.studies.{study}.page_data" for study in STUDIES]
 TEXTS = sorted(
     path
-    for kind in ("studies/**/*.html", "studies/**/*.rst", "plots/**/*.html")
-    for path in PACKAGE.glob(kind)
+    for folder in ("studies", "plots")
+    for kind in ("html", "css", "js", "rst")
+    for path in PACKAGE.glob(f"{folder}/**/*.{kind}")
 )
 DEVIATIONS = ROOT / "docs/deviations.md"
 
@@ -40,7 +44,7 @@ use rule step as report with:
         shown_files=SHOWN,
         text_files=TEXTS,
         deviation_files=DEVIATIONS,
-        game_files=[bundled(game["log"]) for game in ALL_GAMES.values()],
+        provenance_files=rules.provenance.output,
     output:
         "results/report.html",
     log:
@@ -48,8 +52,10 @@ use rule step as report with:
     params:
         step=call(
             "report.page:run",
+            PAGE_MODULES,
             table_paths=list(EVIDENCE),
             shown_paths=SHOWN,
+            origins=origins(workflow.rules, SHOWN, Path(rules.claims.output.claims).parent),
             studies=STUDIES,
             config=config,
         ),

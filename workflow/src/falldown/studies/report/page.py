@@ -1,6 +1,6 @@
 """The report: one self-contained page, made from the tables and figures on disk."""
 
-import platform
+import json
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,9 +10,10 @@ import pandas as pd
 import yaml
 
 from falldown.plots.html import template
-from falldown.studies.pipeline.fingerprint import checksums, library_versions
-from falldown.studies.report.claims import VERDICTS
+from falldown.studies.report.claims import NOT_COUNTED, VERDICTS
 from falldown.studies.report.evidence import Evidence
+from falldown.studies.report.exhibits import Exhibits, anchors
+from falldown.studies.report.origins import Origin
 from falldown.studies.report.sections import section
 
 
@@ -22,26 +23,32 @@ def run(
     facts: pd.DataFrame,
     text_files: Sequence[Path],
     deviation_files: Sequence[Path],
-    game_files: Sequence[Path],
+    provenance_files: Sequence[Path],
     table_files: Sequence[Path],
     table_paths: Sequence[str],
     shown_files: Sequence[Path],
     shown_paths: Sequence[str],
+    origins: Sequence[Origin],
     studies: Sequence[str],
     config: Mapping[str, Any],
 ) -> dict[str, str]:
-    """`text_files` are the templates and captions. Each is found again where it is needed."""
+    """`text_files` are the templates, scripts and captions. Each is found where it is needed."""
     tables = Evidence(table_paths, table_files)
     shown = dict(zip(shown_paths, shown_files, strict=True))
+    claims = claims.assign(anchor=anchors(claims, shown_paths))
+    provenance = json.loads(provenance_files[0].read_text(encoding="utf-8"))
+    changed = bool(provenance["changed_settings"])
+    exhibits = {
+        study: Exhibits(study, shown, claims, origins, config, changed) for study in studies
+    }
     page = template(Path(__file__).with_name("report.html")).render(
         claims=claims,
         verdicts=VERDICTS,
-        tables=tables,
-        sections=[section(study, shown, tables, facts, config) for study in studies],
+        not_counted=NOT_COUNTED,
+        sections=[section(study, exhibits[study], tables, facts, config) for study in studies],
         deviations=_bullets(deviation_files[0].read_text(encoding="utf-8")),
         config_text=yaml.safe_dump(config, sort_keys=False, default_flow_style=None),
-        checksums=zip(game_files, checksums(game_files), strict=True),
-        versions={"Python": platform.python_version()} | library_versions(),
+        provenance=provenance,
     )
     return {"report": page}
 

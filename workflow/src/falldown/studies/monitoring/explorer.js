@@ -1,0 +1,49 @@
+// Figure 1.2, with a threshold that the reader moves. page_data.py makes the data.
+
+const box = document.getElementById("threshold-explorer");
+const views = JSON.parse(box.querySelector("script").textContent);
+const menu = box.querySelector("select");
+const slider = box.querySelector("input");
+let ksChart;
+
+function draw() {
+  const view = views[menu.selectedIndex];
+  const count = view.ks.length;
+  const highest = Math.max(1, Math.ceil(10 * Math.max(...view.ks))) / 10;
+  slider.max = highest;
+  const threshold = slider.valueAsNumber;
+
+  const across = { title: "cells, by falling accuracy", range: [0, count + 1], ticks: [1, count] };
+  const accuracyChart = chart(box.querySelector(".accuracy"), 150, across,
+    { title: "accuracy", range: [0, 1], ticks: [0, 0.5, 1] });
+  ksChart = chart(box.querySelector(".ks"), 230, across,
+    { title: "KS", range: [0, highest], ticks: [0, highest / 2, highest] });
+
+  const border = view.healthy + 0.5;
+  accuracyChart.line([[border, 0], [border, 1]], "axis dashed");
+  ksChart.line([[border, 0], [border, highest]], "axis dashed");
+  ksChart.line([[0, threshold], [count + 1, threshold]], "");
+
+  let caught = 0, falseAlarms = 0;
+  view.ks.forEach((ks, place) => {
+    const fallen = place >= view.healthy, alarm = ks > threshold;
+    if (alarm && fallen) caught += 1;
+    if (alarm && !fallen) falseAlarms += 1;
+    const style = (fallen ? "red" : "blue") + (alarm ? "" : " hollow");
+    accuracyChart.dot(place + 1, view.accuracy[place], style);
+    ksChart.dot(place + 1, ks, style);
+  });
+
+  box.querySelector("[role=status]").textContent =
+    `A threshold of ${threshold.toFixed(3)} catches ${caught} of ${count - view.healthy} falls, ` +
+    `and raises a false alarm on ${falseAlarms} of ${view.healthy} healthy cells.`;
+  box.querySelector(".note").textContent =
+    `The rank correlation of KS and accuracy is ${view.correlation}. ${view.note}`;
+}
+
+onDrag(box.querySelector(".ks"), (_, down) => {
+  const bottom = ksChart.y(0), top = ksChart.y(slider.max);
+  slider.value = (slider.max * (bottom - down)) / (bottom - top);
+  draw();
+});
+explore(box, draw);
