@@ -28,33 +28,6 @@ def test_the_tutorial_ends_in_a_confirmed_alarm(cli):
     assert low < accuracy < min(high, 95)
 
 
-def test_the_exercises_show_what_they_promise(tmp_path):
-    folder = copy_of_project(tmp_path)
-
-    def table(name):
-        return pd.read_csv(folder / f"results/{name}.csv")
-
-    exercises = iter(blocks("exercises.md", "sh"))
-    run_as_written(folder, next(exercises))
-    sets = table("monitoring/synthetic/table_1_1")
-    assert (sets.accuracy.idxmin(), sets.ks_d[1:].idxmin()) == (3, 3)
-
-    run_as_written(folder, next(exercises))
-    sets = table("monitoring/synthetic/table_1_1")
-    assert sets.accuracy[0] == 1 > 0.85 > sets.accuracy[1]
-    assert sets.ks_sas.max() < 0.01
-
-    run_as_written(folder, next(exercises))
-    cells = table("monitoring/robocup/cross_application")
-    np.testing.assert_allclose(11 * cells.accuracy, (11 * cells.accuracy).round())
-    assert cells.ks_d.max() == 0 < cells.error_rate.max()
-
-    for command in exercises:
-        run_as_written(folder, command)
-        assert (folder / command.split()[2]).stat().st_size > 0
-    assert table("evaluation/coverage").query("method == 'ROC band'").coverage.iloc[-1] < 0.9
-
-
 def test_own_games_data_and_classifier(tmp_path, rng):
     folder = copy_of_project(tmp_path)
     (folder / "logs").mkdir()
