@@ -25,8 +25,10 @@ from falldown import (
     t_interval,
 )
 from falldown.evaluation.bootstrap import Bootstrap
+from falldown.evaluation.delong import Placements
 from falldown.evaluation.intervals import of_auc, of_confusion
-from falldown.evaluation.pairs import Pair, with_holm
+from falldown.evaluation.pairs import Pair, auc_test, delong_test, with_holm
+from falldown.labels import Labels
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -53,8 +55,36 @@ def test_delong_equals_proc(case):
     labels, a, b = (np.array(t.split(), float) for t in (case.labels, case.first, case.second))
     result = compare_classifiers(labels, {"a": a, "b": b})
     pair, own = pair_in(result, "auc"), result.evaluations["a"].placements
+    plain = delong_test(own - result.evaluations["b"].placements, 0.95)
     expected = case.auc, case.variance, case.low, case.high, case.p_value
-    assert (own.auc, own.variance, pair.low, pair.high, pair.p_value) == pytest.approx(expected)
+    assert (own.auc, own.variance, *plain[:2], pair.p_value) == pytest.approx(expected)
+    assert pair.low <= max(plain[0], -1) and pair.high >= min(plain[1], 1)
+
+
+@pytest.mark.parametrize("positives", [5, 10])
+def test_the_interval_on_two_areas_covers_with_few_positives(rng, positives):
+    """DeLong's own covers under 80% here."""
+    labels, held = np.arange(200) < positives, 0
+    for _ in range(300):
+        shifts = np.sqrt(2) * stats.norm.ppf([0.98, 0.92])
+        both = (Placements.of(labels, rng.normal(shift * labels)) for shift in shifts)
+        low, high, *_ = auc_test(*both, 0.95)
+        held += low <= 0.06 <= high
+    assert held >= 0.94 * 300
+
+
+def test_the_interval_on_two_areas_is_delongs_with_many_rows(rng):
+    labels, scores = two_classifiers(rng, 40_000, 10_000)
+    a, b = (Placements.of(labels, column) for column in scores.values())
+    assert auc_test(a, b, 0.95)[:2] == pytest.approx(delong_test(a - b, 0.95)[:2], abs=1e-4)
+
+
+def test_two_areas_without_variance_join_their_own_intervals():
+    labels = np.arange(10) % 2
+    pair = compare_classifiers(labels, {"a": labels + 0.1, "b": 0 * labels + 0.5}).pairs[0]
+    perfect, constant = (of_auc(auc, 0, 5, 5, 0.95) for auc in (1, 0.5))
+    expected = 0.5 - np.hypot(1 - perfect.low, constant.high - 0.5), 1 - constant.low
+    assert (pair.low, pair.high) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("counts", [(8, 2, 5, 85), (5, 0, 0, 20), (0, 5, 3, 20)])
@@ -286,6 +316,56 @@ def test_awkward_scores_give_no_winner_and_no_warning(case, folds, measure):
     assert "nan" not in result.summary
     for shown in (result, *result.evaluations.values()):
         assert "<table" in shown._repr_html_()
+
+
+@pytest.mark.parametrize("code", [0, 1])
+def test_labels_may_name_a_class_that_no_row_has(code):
+    labels = Labels(np.full(4, code), Labels.of([0, 1]).names)
+    scores = {"a": [0.9, 0.9, 0.9, 0.1], "b": [0.9, 0.1, 0.1, 0.1]}
+    assert compare_classifiers(labels, scores).summary == "The AUC is undefined on these rows."
+    assert compare_classifiers(labels, scores, measure="accuracy").summary == (
+        f"{'ba'[code]} leads by accuracy (0.75), but the rows hold one class, "
+        "so that is not tested."
+    )
+
+
+@pytest.mark.parametrize(
+    ("second", "measure", "expected"),
+    [
+        ([0, 0, 1, 1], "auc", "a and b tie for the lead by AUC (1)."),
+        ([0, 0, 0, 1], "lr_positive", "a and b tie for the lead by likelihood ratio + (infinity)."),
+        ([0, 1, 1, 1], "lr_positive", "(infinity against 2 for b; the test is undefined)."),
+        ([0, 0, 0, 0], "lr_positive", "is undefined for b, so it cannot name the best"),
+        ([0, 1, 0, 1], "discriminant_power", "is undefined for a, so it cannot name the best"),
+    ],
+)
+def test_the_answer_names_ties_and_missing_values(second, measure, expected):
+    result = compare_classifiers([0, 0, 1, 1], {"a": [0, 0, 1, 1], "b": second}, measure=measure)
+    assert expected in result.summary and not result.clear
+
+
+def test_the_answer_has_enough_digits_to_show_the_lead():
+    labels, order = np.arange(1000) >= 500, np.arange(1000.0)
+    result = compare_classifiers(labels, {"a": order, "b": np.where(order == 499, 500.5, order)})
+    assert "(1 against 0.999996 for b" in result.summary
+
+
+def test_folds_say_what_the_answer_rests_on(rng):
+    labels, scores = two_classifiers(rng)
+    folds = np.arange(200) % 5
+    assert "repeated" in compare_classifiers(labels, scores, folds=folds).cautions[-1]
+    once = compare_classifiers(labels, scores, folds=folds, repeats=1)
+    assert "repeated" not in once.cautions[-1]
+    scores["b"][folds == 0] = 0  # no precision in that fold
+    result = compare_classifiers(labels, scores, folds=folds, measure="precision")
+    assert f"{metrics.precision_score(labels, scores['a'] >= 0.5):.4g}" in result.summary
+    assert "pools" in result.cautions[0]
+
+
+def test_two_classifiers_are_ranked_by_the_exact_test():
+    ranking = rank_classifiers({"a": [2, 2, 2, 2, 1], "b": [1, 1, 1, 1, 1]})
+    assert ranking.p_value == 2 / 2**4 and "may be chance" in ranking.summary
+    assert rank_classifiers({"a": [1, 2], "b": [2, 1]}).summary.startswith("a and b share the best")
 
 
 def test_results_print_short_and_make_tables(rng):

@@ -38,6 +38,17 @@ def animals(cli, rng):
 RIVALS = "evaluate a.csv --label y --score sharp fair dull"
 
 
+def test_a_wide_table_goes_on_below_on_the_page(cli, rng):
+    labels = np.arange(60) % 2
+    scores = {f"m{i}": rng.normal(labels) for i in range(9)}
+    save("a.csv", y=labels, **scores)
+    cli(f"evaluate a.csv --label y --score {' '.join(scores)} --html a.html")
+    heads = re.findall(r"<th>measure</th>(.*?)</tr>", Path("a.html").read_text())
+    names = [re.findall(r"m\d", head) for head in heads]
+    assert [name for part in names for name in part] == list(scores)
+    assert max(map(len, names)) <= 4
+
+
 def test_evaluate(cli, rng):
     labels = np.where(rng.random(500) < 0.2, "Ill", "ok")
     scores = rng.normal(labels == "Ill")

@@ -105,6 +105,14 @@ def test_differences_draw_the_interval():
         plots.differences(comparison, measure="luck")
 
 
+@pytest.mark.parametrize(("each", "filled"), [(2, False), (20, True)])
+def test_a_filled_mark_agrees_with_the_answer(each, filled):
+    labels = np.arange(2 * each) % 2
+    comparison = falldown.compare_classifiers(labels, {"a": labels + 0.1, "b": 0 * labels + 0.5})
+    mark = plots.differences(comparison).lines[2]
+    assert (mark.get_markerfacecolor() != "white") == comparison.clear == filled
+
+
 def test_scores_show_the_gap_of_the_check():
     before, now = SCORES.values()
     reference = Reference.from_scores(before)

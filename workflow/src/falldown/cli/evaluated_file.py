@@ -84,9 +84,6 @@ class EvaluatedFile:
         found = {}
         for name, rows in self.groups.items():
             labels = Labels(self.labels.codes[rows], self.labels.names)
-            if "positive" in fixed:  # coded anew, to show if the group has only one side
-                sides = np.array([f"not {fixed['positive']}", fixed["positive"]], dtype=object)
-                labels = Labels.of(sides[labels.rows_of(fixed["positive"]).astype(int)])
             with naming(f"group {name!r}"):
                 found[name] = self._compare(labels, rows, **fixed)
         return found

@@ -103,10 +103,11 @@ def print_answer(opening: Sequence[str], tables: Mapping[str, Table], notes: Seq
 
 def _as_text(table: Table) -> str:
     """As text. Columns that do not fit the terminal go on below, beside the first one again."""
-    return "\n".join(as_table(block, []).rstrip("\n") + "\n" for block in _blocks(table))
+    return "\n".join(as_table(block, []).rstrip("\n") + "\n" for block in blocks(table))
 
 
-def _blocks(table: Table) -> Iterator[Table]:
+def blocks(table: Table) -> Iterator[Table]:
+    """Parts that are narrow enough to read, each with the first column."""
     first, *columns = zip(*table, strict=True)
     block = [first]
     for column in columns:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from falldown.cli.evaluation_tables import Table
+from falldown.cli.evaluation_tables import Table, blocks
 from falldown.cli.page_writer import write_page
 from falldown.evaluation.classifiers import ClassifierComparison
 from falldown.evaluation.names import MEASURE_NAMES
@@ -31,7 +31,7 @@ def write_evaluation_page(
         "Why this measure": [comparison.why],
         "Cautions": comparison.cautions,
     }
-    parts = {"answer": answer, "tables": tables, "most_rows": MOST_ROWS}
+    parts = {"answer": answer, **_table_parts(tables)}
     write_page(path, "Evaluation", figures, [], notes, "evaluate.html", **parts)
 
 
@@ -41,8 +41,14 @@ def write_ranking_page(
     figure, [panel] = new_plot(1.4 + 0.2 * len(ranking.mean_ranks))
     critical_difference(ranking, ax=panel)
     caption = "Mean ranks. A bar joins the classifiers that Nemenyi's test cannot tell apart."
-    parts = {"answer": {"Answer": [ranking.summary]}, "tables": tables, "most_rows": MOST_ROWS}
+    parts = {"answer": {"Answer": [ranking.summary]}, **_table_parts(tables)}
     write_page(path, "Ranking", {caption: figure}, [], notes, "comparison.html", **parts)
+
+
+def _table_parts(tables: Mapping[str, Table]) -> dict[str, object]:
+    """Wide tables go on below, so that no classifier is hidden beyond the page's edge."""
+    split = {title: list(blocks(table)) for title, table in tables.items()}
+    return {"tables": split, "most_rows": MOST_ROWS}
 
 
 def _differences(comparison: ClassifierComparison) -> dict[str, Plot]:

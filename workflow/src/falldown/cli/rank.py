@@ -27,7 +27,8 @@ def run(options: Namespace) -> int:
     notes = [
         "Rank 1 is the best on a data set. Friedman's test asks whether all classifiers are alike.",
         f"By Nemenyi's test, mean ranks more than {ranking.critical_difference:.2f} apart differ "
-        "beyond chance.",
+        "beyond chance, provided that Friedman's test finds a difference.",
+        "Wilcoxon's test looks at one pair's values alone, so it may disagree with Nemenyi's.",
         "Each p has Holm's correction for all the pairs. The intervals have none.",
     ]
     if options.html:

@@ -1,6 +1,7 @@
 """Slide 6's steps: choose a measure by what matters, and check what it and its test assume."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from falldown import defaults
 from falldown.errors import InputError, listed
 from falldown.evaluation.many_classes import ManyClasses
 from falldown.evaluation.names import LOWER_IS_BETTER, MEASURE_NAMES
-from falldown.evaluation.pairs import Pair, Result
+from falldown.evaluation.pairs import OVER_FOLDS, Pair, Result
 from falldown.evaluation.summary import Evaluation
 
 IMBALANCED = 0.3  # the rarer class's share
@@ -83,40 +84,74 @@ def conclude(
     pairs: Sequence[Pair],
     measure: str,
     confidence: float,
-    doubted: Callable[[Pair], bool],
+    results: Mapping[str, Result],
 ) -> tuple[str, bool, str]:
     """The best classifier, whether it beats every other beyond chance, and a sentence."""
     sign, words = -1 if measure in LOWER_IS_BETTER else 1, MEASURE_NAMES[measure]
     best = max(values, key=lambda name: np.nan_to_num(sign * values[name], nan=-np.inf))
+    subject = words if measure == "youden" else f"The {words}"
     if np.isnan(values[best]):
-        return best, False, f"The {words} is undefined on these rows."
+        return best, False, f"{subject} is undefined on these rows."
+    value = _shown(values[best])
+    if len(values) == 1:
+        return best, False, f"{subject} of {best} is {value}."
+    if lacking := [name for name in values if np.isnan(values[name])]:
+        problem = f"{subject} is undefined for {joined(lacking)}, so it cannot name the best"
+        return best, False, f"{problem} ({best} has {value}). Judge by another measure."
+    if len(level := [name for name in values if is_tie(values[name], values[best])]) > 1:
+        return best, False, f"{joined(level)} tie for the lead by {words} ({value})."
     if not pairs:
-        return best, False, f"The {words} of {best} is {values[best]:.4g}."
+        lead = f"{best} leads by {words} ({value})"
+        return best, False, f"{lead}, but the rows hold one class, so that is not tested."
     own = {
         p.second if p.first == best else p.first: p
         for p in pairs
         if p.measure == measure and best in (p.first, p.second)
     }
     beaten = [name for name, pair in own.items() if pair.p_value <= 1 - confidence]
-    close = [name for name in own if name not in beaten or doubted(own[name])]
-    rival = max(close or own, key=lambda name: np.nan_to_num(sign * values[name], nan=-np.inf))
+    close = [name for name in own if name not in beaten or too_sure(results, own[name])]
+    rival = max(close or own, key=lambda name: sign * values[name])
     p = own[rival].p_value
     test = "the test is undefined" if np.isnan(p) else "p < 0.0001" if p < 1e-4 else f"p = {p:.2g}"
     if rival in close and rival in beaten:
-        test += ", but that test is too sure with so few rows"
-    lead, behind = (f"{values[n]:.4g}".replace("nan", "no value") for n in (best, rival))
+        test += ", but that test is too sure with so few rows or errors"
+    digits = next(n for n in range(4, 18) if _shown(values[best], n) != _shown(values[rival], n))
+    lead, behind = (_shown(values[name], digits) for name in (best, rival))
     against = f"{lead} against {behind} for {rival}; {test}"
     if close:
         return best, False, f"{best} leads by {words}, but that may be chance ({against})."
     return best, True, f"{best} is best by {words}, beyond chance ({against})."
 
 
+def _shown(value: float, digits: int = 4) -> str:
+    return "infinity" if np.isinf(value) else f"{value:.{digits}g}"
+
+
+def is_tie(first: float, second: float) -> bool:
+    """Equal but for the noise that sums of fractions leave."""
+    return math.isclose(first, second, rel_tol=1e-12, abs_tol=1e-15)
+
+
+def joined(names: Sequence[str]) -> str:
+    """As in a sentence.
+
+    >>> joined(["a"]), joined(["a", "b", "c"])
+    ('a', 'a, b and c')
+    """
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
 def too_sure(results: Mapping[str, Result], pair: Pair) -> bool:
     """With few rows, DeLong's variance is often too small, and resamples may not vary at all.
 
-    The difference must then also exceed what the two classifiers' own intervals allow.
+    The pair's interval must leave out 0. With few rows, the difference must also exceed what the
+    two classifiers' own intervals allow.
     """
-    if _rarest(results) >= FEW_ROWS or (pair.measure != "auc" and pair.low < pair.high):
+    if pair.method == OVER_FOLDS:
+        return False
+    if pair.low <= 0 <= pair.high:
+        return True
+    if rarest_class(results) >= FEW_ROWS or (pair.measure != "auc" and pair.low < pair.high):
         return False
     lower, higher = sorted(
         (results[pair.first], results[pair.second]), key=lambda one: one.row()[pair.measure]
@@ -126,7 +161,7 @@ def too_sure(results: Mapping[str, Result], pair: Pair) -> bool:
     return not abs(pair.difference) > np.hypot(up, down)
 
 
-def _rarest(results: Mapping[str, Result]) -> int:
+def rarest_class(results: Mapping[str, Result]) -> int:
     """The rows of the rarest class."""
     first = next(iter(results.values()))
     sides = first.present if isinstance(first, ManyClasses) else [first]
@@ -135,12 +170,12 @@ def _rarest(results: Mapping[str, Result]) -> int:
 
 def cautions(results: Mapping[str, Result], measure: str) -> Iterator[str]:
     """What the data shows of the assumptions."""
-    rarest = _rarest(results)
-    if rarest < FEW_ROWS:
-        yield (
-            f"The rarest class has only {rarest} rows, so the tests between classifiers "
-            "are approximate, and the interval on a difference in AUC is too narrow."
-        )
+    rarest = rarest_class(results)
+    if rarest == 0:
+        yield "The rows hold only one class, so most measures are undefined."
+    elif rarest < FEW_ROWS:
+        rows = "1 row" if rarest == 1 else f"{rarest} rows"
+        yield f"The rarest class has only {rows}, so the p-values are approximate."
     two = {
         name: one
         for name, one in results.items()

@@ -147,7 +147,8 @@ def compare_classifiers(
     if folds is None:
         if repeats is not None:
             raise InputError("repeats need the folds too")
-        pairs = list(on_one_test_set(results, tested, confidence)) if len(classes.names) > 1 else []
+        testable = advice.rarest_class(results) > 0
+        pairs = list(on_one_test_set(results, tested, confidence)) if testable else []
     else:
         parts, each = _folds(folds, repeats, classes.codes.size)
         by_fold = {
@@ -157,20 +158,20 @@ def compare_classifiers(
         pairs = list(over_folds(by_fold, tested, each, confidence))
         # The test is of the mean over the folds. Pooling their rows may put another in the lead.
         means = {name: np.mean([row[chosen] for row in rows]) for name, rows in by_fold.items()}
-        values |= {name: mean for name, mean in means.items() if np.isfinite(mean)}
+        if np.isfinite(list(means.values())).all():
+            values = means
         cautions = [*_fold_cautions(by_fold, chosen, len(parts) // each), *cautions[:-1]]
+        if repeats is None:
+            cautions.append(
+                "Each row is taken to appear once. If the cross-validation was repeated, say so "
+                "(--repeat, or repeats=), or the intervals are too narrow."
+            )
         if len(parts) > each:  # the same rows again are no more evidence
             results = {
                 name: _on_rows(result, np.concatenate(parts[:each]))
                 for name, result in results.items()
             }
-    best, clear, summary = advice.conclude(
-        values,
-        pairs,
-        chosen,
-        confidence,
-        lambda pair: folds is None and advice.too_sure(results, pair),
-    )
+    best, clear, summary = advice.conclude(values, pairs, chosen, confidence, results)
     return ClassifierComparison(summary, best, clear, chosen, why, cautions, results, pairs)
 
 
@@ -209,19 +210,20 @@ def _on_rows(result: Result, rows: Integers) -> Result:
 def _fold_cautions(
     by_fold: Mapping[str, list[dict[str, float]]], measure: str, repeats: int
 ) -> list[str]:
+    defined = all(np.isfinite(row[measure]) for rows in by_fold.values() for row in rows)
     found = [
         "The answer gives means over the folds. The pairs are compared fold by fold, by Nadeau "
         "and Bengio's corrected t interval."
+        if defined
+        else "The measure is undefined in some fold, so the answer pools the folds' rows. "
+        "Use fewer folds, and stratify them."
     ]
     if repeats > 1:
         found.append("Each classifier's own measures and intervals are those of the first repeat.")
+    if not defined:
+        return found
     for a, b in combinations(by_fold, 2):
         differences = [x[measure] - y[measure] for x, y in zip(by_fold[a], by_fold[b], strict=True)]
-        if not np.isfinite(differences).all():
-            return [
-                *found,
-                "The measure is undefined in some fold. Use fewer folds, and stratify them.",
-            ]
         if t_interval(differences, corrected=False).looks_normal is False:
             found.append(
                 f"The differences of {a} and {b} do not look normal, which the t interval assumes."

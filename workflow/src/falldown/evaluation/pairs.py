@@ -19,6 +19,7 @@ from falldown.evaluation.summary import Evaluation
 from falldown.evaluation.tango import critical_z, tango_interval
 
 COMPARED = (*defaults.RANKED_BY, "cauc")
+OVER_FOLDS = "Nadeau and Bengio"
 Result = Evaluation | ManyClasses
 Test = tuple[float, float, float, str]  # the interval's ends, the p-value and the method
 
@@ -38,7 +39,7 @@ class Pair(Displayed):
     unadjusted_p
         Without it.
     method
-        The test.
+        The test that gives the p-value.
 
     Examples
     --------
@@ -108,13 +109,36 @@ def exact_test(first: Result, second: Result, measure: str, confidence: float) -
         return tango_test(first.right, second.right, confidence) if measure == "accuracy" else None
     assert isinstance(first, Evaluation) and isinstance(second, Evaluation)
     if measure == "auc":
-        return delong_test(first.placements - second.placements, confidence)
+        return auc_test(first.placements, second.placements, confidence)
     truth = first.is_positive
     rows = {"accuracy": slice(None), "sensitivity": truth, "specificity": ~truth}
     if measure not in rows:
         return None
     a, b = ((one.predicted == truth)[rows[measure]] for one in (first, second))
     return tango_test(a, b, confidence)
+
+
+def auc_test(first: Placements, second: Placements, confidence: float) -> Test:
+    """DeLong's p. His interval is too narrow with few rows, so it is widened to hold Zou's.
+
+    Zou's (MOVER) joins the two AUCs' own intervals, allowing for their correlation. Alone, it is
+    too narrow when one classifier's positives are widely spread.
+    """
+    from falldown.evaluation.intervals import of_auc  # imports SciPy
+
+    difference = first - second
+    low, high, p, method = delong_test(difference, confidence)
+    a, b, sizes = first.variance, second.variance, (first.positives.size, first.negatives.size)
+    correlation = (a + b - difference.variance) / (2 * math.sqrt(a * b)) if a * b > 0 else 0
+    one, other = of_auc(first.auc, a, *sizes, confidence), of_auc(second.auc, b, *sizes, confidence)
+
+    def reach(x: float, y: float) -> float:
+        return math.sqrt(max(0, x * x + y * y - 2 * correlation * x * y))
+
+    below = difference.auc - reach(first.auc - one.low, other.high - second.auc)
+    above = difference.auc + reach(one.high - first.auc, second.auc - other.low)
+    low, high = np.clip([np.minimum(low, below), np.maximum(high, above)], -1, 1)
+    return low, high, p, method
 
 
 def delong_test(difference: Placements, confidence: float) -> Test:
@@ -158,7 +182,7 @@ def over_folds(
             differences = [
                 x[measure] - y[measure] for x, y in zip(values[a], values[b], strict=True)
             ]
-            mean, test = math.nan, (math.nan, math.nan, math.nan, "Nadeau and Bengio")
+            mean, test = math.nan, (math.nan, math.nan, math.nan, OVER_FOLDS)
             if np.isfinite(differences).all():
                 found = t_interval(differences, confidence, folds=folds)
                 mean, test = found.mean, (found.low, found.high, found.p_value, test[-1])

@@ -10,6 +10,7 @@ from falldown import defaults
 from falldown.arrays import Floats, as_floats, require_fraction
 from falldown.display import Displayed
 from falldown.errors import InputError
+from falldown.evaluation.advice import is_tie, joined
 from falldown.evaluation.folds import t_interval
 from falldown.evaluation.pairs import Pair, with_holm
 
@@ -90,6 +91,9 @@ def rank_classifiers(
     spread = ((ranks - middle) ** 2).sum() / (count - 1)
     statistic = float(sets**2 * ((means - middle) ** 2).sum() / spread) if spread else 0.0
     p_value = float(stats.chi2.sf(statistic, count - 1))
+    if count == 2 and spread:  # the exact form: by chi-square, 4 wins of 4 would be clear
+        wins, losses = (int((column == 1).sum()) for column in ranks.T)
+        p_value = float(stats.binomtest(wins, wins + losses).pvalue)
     quantile = stats.studentized_range.ppf(confidence, count, np.inf)
     critical = float(quantile * np.sqrt(count * (count + 1) / (12 * sets)))
 
@@ -146,14 +150,16 @@ def _columns(table: Any) -> tuple[list[str], Floats]:
 
 def _sentence(ranks: dict[str, float], p_value: float, pairs: list[Pair], alpha: float) -> str:
     best = next(iter(ranks))
-    lead = f"{best} has the best mean rank ({ranks[best]:.2f})"
+    level = [name for name in ranks if is_tie(ranks[name], ranks[best])]
+    lead = f"{best} has" if len(level) == 1 else f"{joined(level)} share"
+    lead += f" the best mean rank ({ranks[best]:.2f})"
     if p_value > alpha:
         return f"{lead}, but the differences may be chance (Friedman's p = {p_value:.2g})."
     own = (pair for pair in pairs if best in (pair.first, pair.second) and pair.p_value <= alpha)
     apart = [pair.second if pair.first == best else pair.first for pair in own]
     follow_up = (
-        f"It differs beyond chance from {', '.join(apart)}"
+        f"By Wilcoxon's test, {best} differs beyond chance from {joined(apart)}"
         if apart
-        else "Wilcoxon's test sets it apart from no single other"
+        else f"Wilcoxon's test sets {best} apart from no single other"
     )
     return f"{lead}, and the classifiers differ (Friedman's p = {p_value:.2g}). {follow_up}."

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from falldown.errors import InputError, listed
+from falldown.evaluation.advice import too_sure
 from falldown.evaluation.classifiers import ClassifierComparison
 from falldown.evaluation.names import MEASURE_NAMES
 from falldown.evaluation.pairs import Pair
@@ -52,7 +53,8 @@ def differences(
     alpha = 1 - comparison.evaluations[comparison.best].confidence
     ax.axvline(0, color="black", linewidth=0.8)
     for row, pair in enumerate(pairs):
-        colour, face = (BLUE, BLUE) if pair.p_value <= alpha else (GREY, "white")
+        clear = pair.p_value <= alpha and not too_sure(comparison.evaluations, pair)
+        colour, face = (BLUE, BLUE) if clear else (GREY, "white")
         if math.isfinite(pair.difference):
             ax.plot([pair.low, pair.high], [row, row], color=colour)
             ax.plot(pair.difference, row, "o", color=colour, markerfacecolor=face)
