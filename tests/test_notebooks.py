@@ -180,8 +180,9 @@ def test_the_evaluation_notebook():
     for level, new in got["levels"].items():
         has_row(solution("Question 4: the conf"), level, new["confident points"], new["CAUC"])
     assert len(got["leads"]) == 3
-    for eights, lead in got["leads"].items():
-        says(solution("Question 5: luck"), f"| {eights} | {{}} | {{}} to {{}} |", *lead)
+    for eights, (lead, low, high) in got["leads"].items():
+        holds_zero = "yes" if low <= 0 <= high else "no"
+        says(solution("Question 5: luck"), f"| {eights} | {{}} | {holds_zero} |", lead)
 
 
 @pytest.mark.parametrize("installed", [False, True])
