@@ -63,7 +63,28 @@ def as_epoch(table, path):
     as_text(table.assign(date=table.date.dt.as_unit("ms").astype("int64")), path)
 
 
+def as_dated(form):
+    return lambda table, path: as_text(table.assign(date=table.date.dt.strftime(form)), path)
+
+
+def as_numpy(**options):
+    def save(table, path):
+        np.savetxt(path, table.assign(date=table.date.dt.as_unit("s").astype("int64")), **options)
+
+    return save
+
+
+def as_r_table(table, path):
+    table.rename(index="case {}".format).to_csv(path, sep="\t", index_label=False)
+
+
 FORMATS = {
+    "twitter.csv": as_dated("%a %b %d %H:%M:%S -0500 %Y"),
+    "apache.csv": as_dated("%d/%b/%Y:%H:%M:%S -0500"),
+    "aligned.txt": as_numpy(header="date score label", fmt="%12d %8.4f %3d"),
+    "commas-above.txt": as_numpy(header="date,score,label"),
+    "commas-below.txt": as_numpy(header="date score label", delimiter=","),
+    "row-names.tsv": as_r_table,
     "a.jsonl": as_json_lines,
     "a.jsonl.gz": as_json_lines,
     "a.xlsx": as_workbook,
@@ -164,6 +185,13 @@ def test_the_year_after_the_time(cli, table):
     table.assign(date=table.date.dt.strftime(form)).to_csv("a.csv")
     found = cli(f"monitor clean.csv a.csv {SCORED} --by date --period week --date-format", form)
     assert [batch["batch"] for batch in found.json] == [f"2024-W{n:02}" for n in range(9, 16)]
+
+
+def test_a_date_with_colons_is_no_time_of_day(cli, table):
+    as_dated("%d:%m:%Y")(table, "a.csv")
+    command = f"monitor clean.csv FILE {SCORED} --by date --period day"
+    found = cli(command.replace("FILE", "a.csv --date-format %d:%m:%Y"))
+    assert found.json == cli(command.replace("FILE", "clean.csv")).json
 
 
 def test_a_late_row_settles_day_and_month(cli, table, monkeypatch):

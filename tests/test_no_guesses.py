@@ -34,6 +34,12 @@ WAYS = {
         ([0, 1], "P(0)", "0"),
         (["spam", "ham"], ".pred_spam", "spam"),
         (["spam", "N/A"], "p_spam", "spam"),
+        ([0, 1], "pred_proba_0", "0"),
+        ([0, 1], "class_0_prob", "0"),
+        ([1, 0], "model_0_score", "1"),
+        (["negative", "positive"], "negative_score", "negative"),
+        (["yes", "no"], "no_show_prob", "yes"),
+        (["ham", "spam"], "not_spam_prob", None),
         ([2, 1], "model_2", None),
         ([2, 1], None, None),
         (["ham", "spam"], "not_spam", None),
@@ -225,3 +231,19 @@ def test_from_estimator_takes_any_folds(training, options, rows):
         reference.check(LogisticRegression().fit(*training).predict_proba(training[0])).verdict
         != "alarm"
     )
+
+
+@pytest.mark.parametrize("kind", [str, int])
+def test_twelve_classes_of_which_the_rows_lack_one(rng, kind):
+    classes = sorted(map(kind, range(12)))
+    labels = [kind(label) for label in rng.integers(0, 11, 300)]
+    scores = 0.4 * rng.dirichlet(np.ones(12), 300)
+    scores[np.arange(300), [classes.index(label) for label in labels]] += 0.6
+    scores[:30] = np.roll(scores[:30], 1, axis=1)
+    check = Reference.from_scores(scores, labels).check(scores, labels)
+    assert check.accuracy == pytest.approx(0.9)
+
+
+def test_two_columns_that_start_with_their_class():
+    table = pd.DataFrame({"class_1_prob": SCORES, "class_0_prob": 1 - SCORES})
+    assert confident_roc([1, 1, 1, 0, 0], table).auc == 1

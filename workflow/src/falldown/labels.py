@@ -76,7 +76,10 @@ class Labels:
         names: dict[float | str | None, str] = {}
         for key, spelling in zip(keys, spellings, strict=True):
             if key is not None:
-                names.setdefault(key, str(spelling).strip())
+                name = str(spelling).strip()
+                if re.fullmatch(r"-?\d\.\d{18}e[+-]\d\d", name):  # as savetxt writes every number
+                    name = str(key).removesuffix(".0")
+                names.setdefault(key, name)
         position, merged = {key: index for index, key in enumerate(names)}, codes
         if len(names) < len(spellings):
             merged = np.array([position.get(key, -1) for key in keys])[codes]
@@ -116,7 +119,9 @@ class Labels:
         keys, orders = self.keys, []
         counts_from_0 = set(keys) <= set(range(len(names)))
         if counts_from_0:
-            orders.append([int(key) for key in keys])
+            # These hold even if the rows lack some class.
+            as_text = sorted(range(len(names)), key=str)
+            orders += [[int(key) for key in keys], [as_text.index(int(key)) for key in keys]]
         if len(keys) == len(names) and (numbered or counts_from_0):
             as_numbers = [keys] if all(isinstance(key, float) for key in keys) else []
             orders += [

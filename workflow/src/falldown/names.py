@@ -7,7 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 # How columns of probabilities are commonly named, before their class.
-PROBABILITY = r"\W*(p|pr|prob|proba|probability|pred|predicted|class)[\W_]*(class[\W_]*)?"
+PROB = r"prob(?:as?|s|ability|abilities)?"
+PROBABILITY = rf"(\W*(p|pr|pred|predicted|class)|(.*[\W_])?{PROB})[\W_]*((class|label)[\W_]*)?"
+# And after it, as in spam_prob or class_0_score.
+CLASS_FIRST = re.compile(rf"(class[\W_]*\d+|.*[^\W\d_]{{2}})[\W_]+(?:{PROB}|score)")
 
 
 def normalised(name: object) -> str:
@@ -29,11 +32,17 @@ def class_key(label: object) -> float | str:
     return number if math.isfinite(number) else text
 
 
+def _class_last(name: object) -> str:
+    """A name without a word such as "prob" after its class."""
+    text = normalised(name)
+    return found[1] if (found := CLASS_FIRST.fullmatch(text)) else text
+
+
 def _endings(name: object) -> Iterator[float | str]:
     """The classes that a name could end in, the longest first: whole words, or a whole number."""
     text = normalised(name)
     yield class_key(text)
-    for body in dict.fromkeys((text, re.sub(r"\W+$", "", text))):
+    for body in dict.fromkeys((text, re.sub(r"\W+$", "", text), _class_last(text))):
         for start in re.finditer(r"(?<![^\W_])(?<!\d\.)(?=\S)|(?<![\d.-])(?=\d)", body):
             yield class_key(body[start.start() :])
 
@@ -69,7 +78,7 @@ def class_named_by(column: object, classes: Sequence[str]) -> str | None:
     key = next((key for key in _endings(column) if key in by_key), None)
     if key is None or key == class_key(column):
         return None if key is None else by_key[key]
-    text = normalised(column)
+    text = _class_last(column)
     # A number or a letter at the end of a name more often counts models than names a class.
     if (isinstance(key, float) and not re.search(r"(true|false)\W*$", text)) or len(str(key)) == 1:
         return by_key[key] if re.fullmatch(PROBABILITY + r"(-?[\d.]+|\w)\W*", text) else None

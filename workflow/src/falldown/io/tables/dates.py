@@ -20,8 +20,9 @@ PER_SECOND = {"epoch-s": 1, "%s": 1, "epoch-ms": 1e3, "epoch-us": 1e6, "epoch-ns
 USUAL_SECONDS = (6.3e8, 4.1e9)  # 1990 to 2100, so narrow that only one unit can fit
 DATE_AND_HOUR = r"^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d$"  # or seconds since 1970?
 MOST_FORMATS = 6  # in one column, as when midnight has no time of day
+LOG_FORMATS = ("%a %b %d %H:%M:%S %z %Y", "%d/%b/%Y:%H:%M:%S %z")  # which pandas does not find
 
-TIME_OF_DAY = r"(?:^|[T _])(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?"
+TIME_OF_DAY = r"(?:^|[T _])(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?([^\d:]|$)"
 CLOCK = r"(?:\d:\d\d|T\d{4,6})(?:[.,]\d+)?(?: ?[AP]M)?"
 OFFSET = r"[+-]\d\d(?::?\d\d)?"
 # pandas knows few names of zones, and some, such as CST, stand for several.
@@ -63,13 +64,14 @@ class DateReader:
         alike = np.arange(len(texts))
         if _numbers(texts) is None:
             # Reading takes long, so one text stands for all that differ only in the time of day.
-            cut = pc.replace_substring_regex(texts, TIME_OF_DAY, " ", max_replacements=1)
-            alike, examples = _groups(pc.dictionary_encode(cut).indices.to_numpy())
-            texts = texts.take(examples)
+            cut = pc.replace_substring_regex(texts, TIME_OF_DAY, r" \1", max_replacements=1)
+            days_alike = pc.dictionary_encode(cut)
+            alike = days_alike.indices.to_numpy()
+            texts = texts.take(pc.index_in(days_alike.dictionary, cut))
         times = self.read(texts, as_written=True)
         days = {way: own.astype("datetime64[D]") for way, own in times.items()}
         first, last = (days[self.ways[end]].astype(np.int64) for end in (0, -1))
-        codes, examples = _groups((first << 32) + last)
+        _, examples, codes = np.unique((first << 32) + last, return_index=True, return_inverse=True)
         keys = [f"{len(days)} {first[i]} {last[i]}" for i in examples]
         for key, i in zip(keys, examples, strict=True):
             self.days.setdefault(key, {way: own[i] for way, own in days.items()})
@@ -91,14 +93,6 @@ def sortable_times(texts: Sequence[str], date_format: str | None) -> np.ndarray:
         return numbers
     readings = reader.read(column)
     return readings[reader.way()]
-
-
-def _groups(values: Integers) -> tuple[Integers, Integers]:
-    """Each value's group, and the place of one member of each."""
-    codes, distinct = pd.factorize(values)
-    members = np.empty(distinct.size, int)
-    members[codes] = np.arange(codes.size)
-    return codes, members
 
 
 def _numbers(texts: pa.Array) -> Floats | None:
@@ -151,6 +145,9 @@ def _format(example: str, way: str) -> str | None:
         return None if way in PER_SECOND else re.sub(" ?(%Z|UTC|GMT)", "", way)
     if re.match(r"\d{4}-\d\d(?!.*[AaPp][Mm])", example):
         return "ISO8601"
+    for form in LOG_FORMATS:
+        if pd.notna(pd.to_datetime(example, format=form, errors="coerce")):
+            return form
     # pandas finds the format of a 12-hour clock only in the morning.
     example = re.sub(r"(?i)\d\d?(:[\d:.]+ ?)[ap]m", r"11\1AM", example)
     day_first = way == DAY_FIRST and not re.match(r"\d{4}", example)

@@ -33,6 +33,7 @@ class Header:
     names: list[str]
     separator: str
     line: int
+    commented: bool = False
 
 
 def has_columns(text: str, wanted: Wanted) -> bool:
@@ -47,13 +48,15 @@ def read_delimited(file: TextIO, wanted: Wanted) -> Iterator[Block]:
     text = file.read(PIECE)
     header = _find_header(text, wanted)
     body = "".join(text.split("\n", header.line)[header.line :])
-    header = _with_row_names(header, body)
+    header = _fitted(header, body)
     places = wanted.places(header.names)
 
     line, rows, blank_lines, first_blank = header.line + 1, 0, 0, 0
     for piece, is_last in _whole_rows(file, body, header.separator):
         if is_last and (quote := _open_quote(piece, header.separator)) is not None:
             raise _quote_error(piece, quote, line)
+        if header.commented and header.separator == " ":  # as with savetxt's fmt="%10.5f"
+            piece = re.sub(rb"(?m)^ +| +$| +(?= )", b"", piece)
         table, lines, line = _parse(piece.rstrip(b"\n") + b"\n" if is_last else piece, header, line)
         cells = [column.combine_chunks() for column in table.columns]
         empty = _empty_rows(cells, list(places.values()))
@@ -88,13 +91,13 @@ def _find_header(text: str, wanted: Wanted) -> Header:
 
     def readings(separators: str, lines_to_try: Iterator[tuple[int, str]]) -> Iterator[Header]:
         for (number, line), separator in itertools.product(lines_to_try, separators):
-            cells = _cells(line if marked else COMMENT_MARK.sub("", line), separator)
-            yield Header(cells, separator if len(cells) > 1 else NO_SEPARATOR, number)
+            bare = line if marked else COMMENT_MARK.sub("", line)
+            cells = _cells(bare, separator)
+            yield Header(cells, separator if cells[1:] else NO_SEPARATOR, number, bare != line)
 
     def merit(header: Header) -> tuple[int, bool, int]:
         found = len(names & set(map(normalised, header.names)))
-        is_comment = COMMENT_MARK.match(lines[header.line - 1])
-        return found, bool(found) and not is_comment, sum(map(bool, header.names))
+        return found, bool(found) and not header.commented, sum(map(bool, header.names))
 
     likely = [
         (number, line)
@@ -117,9 +120,17 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _with_row_names(header: Header, body: str) -> Header:
-    """R's write.table starts each row with its own name, and gives that column no heading."""
+def _fitted(header: Header, body: str) -> Header:
+    """Fit the header to the rows, where NumPy and R write the two differently.
+
+    The header of savetxt is free text, with any separator. That of write.table leaves out the
+    first column, which has the rows' names.
+    """
     lines = [line for line in body.split("\n", HEADER_LINES)[:HEADER_LINES] if line.strip()]
+    if header.commented and header.names[1:] and lines:
+        for separator in header.separator + SEPARATORS + " ":
+            if len(_cells(lines[0].strip(" "), separator)) == len(header.names):
+                return replace(header, separator=separator)
     # A cell too many could also come from a decimal comma, or a separator at the line's end.
     quoted = all(line.startswith('"') for line in lines)
     for separator in " \t,;" if header.separator == NO_SEPARATOR else header.separator:
@@ -127,12 +138,9 @@ def _with_row_names(header: Header, body: str) -> Header:
         if not rows or any(len(row) != len(header.names) + 1 for row in rows):
             continue
         numbered = separator != "," and all(row[0].isdigit() for row in rows)
-        distinct = len({row[0] for row in rows}) == len(rows)
-        if (
-            distinct
-            and any(row[-1] for row in rows)
-            and (quoted or (numbered and header.names[1:]))
-        ):
+        worded = separator == "\t" and all(row[0][:1].isalpha() for row in rows)
+        named = quoted or worded or (numbered and header.names[1:])
+        if named and len({row[0] for row in rows}) == len(rows) and any(row[-1] for row in rows):
             return replace(header, names=["", *header.names], separator=separator)
     return header
 
