@@ -77,12 +77,20 @@ def test_the_measures_have_a_row_for_each_seed(project):
 def test_the_report_is_small_self_contained_and_complete(project):
     page = (project / "results/report.html").read_text(encoding="utf-8")
     assert len(page.encode()) < 3_000_000
-    assert not re.search(r'(src|href)="(?!data:|#)', page)
+    assert not re.search(r'src="(?!data:)', page)
+    anchors = re.findall(r' id="([^"]*)"', page)
+    assert len(anchors) == len(set(anchors))
+    for link in set(re.findall(r'<a [^>]*href="([^"]*)"', page)):
+        assert link[1:] in anchors if link[0] == "#" else (project / "results" / link).is_file()
     assert str(project.parent) not in page
     verdicts = table(project, "claims")
     assert len(verdicts) >= 25
     assert all(f"<b>{claim}</b>" in page for claim in verdicts.id)
     assert all((project / path).is_file() for path in verdicts.table.dropna())
+    assert all(f'href="#claim-{claim}"' in page for claim in verdicts.id[verdicts.exhibit.notna()])
+    assert page.index("Kolmogorov") < page.index("What we found") < page.index('id="claim-')
+    for name in ("figure_1_2.pdf", "table_1_2.tex", "cross_application.csv"):
+        assert f'href="monitoring/robocup/{name}"' in page
 
 
 def test_verdicts_flip_when_the_tables_change(project, tmp_path):
