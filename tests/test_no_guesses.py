@@ -222,6 +222,7 @@ def test_from_estimator_follows_a_tuned_threshold(training):
         ({"cv": model_selection.TimeSeriesSplit(4)}, 1200),
         ({"cv": model_selection.GroupKFold(3), "groups": np.arange(1500) // 50}, 1500),
         ({"cv": 3, "groups": np.arange(1500) // 50}, 1500),
+        ({"groups": np.arange(1500) // 500}, 1500),  # fewer groups than folds
     ],
 )
 def test_from_estimator_takes_any_folds(training, options, rows):

@@ -21,7 +21,7 @@ from falldown.studies.report import claims
 
 QUICK = ("--configfile", "config/quick.yaml")
 LIBRARY = "workflow/src/falldown"
-JUDGES = {"claims", "report", "all"}
+JUDGES = {"claims", "report", "paper", "all"}
 
 
 @pytest.fixture(scope="module")
@@ -91,6 +91,43 @@ def test_the_report_is_small_self_contained_and_complete(project):
     assert page.index("Kolmogorov") < page.index("What we found") < page.index('id="claim-')
     for name in ("figure_1_2.pdf", "table_1_2.tex", "cross_application.csv"):
         assert f'href="monitoring/robocup/{name}"' in page
+
+
+def test_the_paper_says_that_its_settings_are_not_the_default(project):
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not installed")
+    command = ["pdftotext", project / "results/paper.pdf", "-"]
+    text = " ".join(subprocess.check_output(command, text=True).split())
+    assert "built with changed settings" in text
+    facts = table(project, "facts").set_index("name").shown
+    assert f"accuracy is {facts['rank_correlation'].replace('-', chr(0x2212))}," in text
+
+
+def test_verify_fails_on_the_quick_config_and_says_why(project):
+    output = snakemake(project, "verify", *QUICK, fails=True)
+    assert "rows are missing" in output
+    assert "- the config changes" in output
+    assert "Traceback" not in output
+
+
+def test_figures_needs_only_the_sources_own_experiments(project):
+    rules = would_run(project, "--forceall", "--", "figures")
+    assert {"draw_synthetic", "draw_robocup", "draw_evaluation", "draw_pitfalls"} < rules
+    assert not rules & {"coverage", "drift_grid", "game_specifications", "score_forests", "claims"}
+
+
+def test_every_latex_table_compiles_and_fits_the_page(project, tmp_path):
+    if not shutil.which("pdflatex"):
+        pytest.skip("LaTeX is not installed")
+    tables = [path.read_text("utf-8") for path in project.glob("results/**/*.tex")]
+    start = r"\documentclass[a4paper]{article}\usepackage{graphicx}\begin{document}"
+    text = "\n\\clearpage\n".join([start, *tables, r"\end{document}"])
+    (tmp_path / "all.tex").write_text(text, "utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex"]
+    log = subprocess.check_output(command, cwd=tmp_path, text=True, errors="replace")
+    assert not re.findall("(?:Overfull|Float too large).*", log)
+    assert len(set(re.findall(r"\\label\{(.*?)\}", text))) == len(tables) > 20
+    assert not re.findall(r"\\caption\{Table", text)
 
 
 def test_verdicts_flip_when_the_tables_change(project, tmp_path):

@@ -32,7 +32,7 @@ def test_walds_coverage_by_hand(tables):
 
 
 def test_our_intervals_cover_at_five_positives(tables):
-    ours = tables["measure_coverage"].query("ours and method != 'DeLong'")
+    ours = tables["measure_coverage"].query("ours")
     assert ours.coverage.min() > 0.9
 
 

@@ -13,18 +13,15 @@ REAL_SOURCES = {
     "games": SOURCES["games"],
     **{name: {"entry": entry} for name, entry in HISTORIES.items()},
 }
-
-
-def history_files(wildcards):
-    if wildcards.source in HISTORIES:
-        return {"own_files": [bundled(HISTORIES[wildcards.source]["file"])]}
-    return {"row_files": DRIFT_ROWS} if wildcards.source == "games" else {}
+OWN_HISTORIES = {name: [bundled(entry["file"])] for name, entry in HISTORIES.items()}
+HISTORY_FILES = {name: {"own_files": files} for name, files in OWN_HISTORIES.items()}
+HISTORY_FILES["games"] = {"row_files": DRIFT_ROWS}
 
 
 # Every method on the batches of one source's real histories.
 use rule step as replay_history with:
     input:
-        unpack(history_files),
+        unpack(lambda wildcards: HISTORY_FILES.get(wildcards.source, {})),
     output:
         "results/drift/real/{source}.csv",
     log:
@@ -39,7 +36,7 @@ use rule step as replay_history with:
             **pick("drift", "tolerance"),
             **{key: value for key, value in config["drift"]["real"].items() if key != "day_step"},
         ),
-        checksums=lambda wildcards: checksums(history_files(wildcards).get("own_files", [])),
+        checksums=lambda wildcards: checksums(OWN_HISTORIES.get(wildcards.source, [])),
 
 
 # Wrong verdicts, missed faults and the intervals' coverage.

@@ -85,7 +85,7 @@ def _splits(cv: Any, rows: Any, labels: np.ndarray, groups: Any, in_time: bool) 
             shuffled = (
                 KFold(count) if in_time else StratifiedKFold(count, shuffle=True, random_state=0)
             )
-            cv = shuffled if groups is None else GroupKFold(count)
+            cv = shuffled if groups is None else GroupKFold(min(count, np.unique(groups).size))
         return list(cv.split(rows, labels, groups) if hasattr(cv, "split") else cv)
     except (TypeError, ValueError) as error:
         raise InputError(f"the rows cannot be split into folds: {error}") from None

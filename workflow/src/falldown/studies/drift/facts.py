@@ -34,7 +34,8 @@ def facts(tables: Tables, config: Settings) -> Facts:
     shows = {"detection": fixed(2), "estimators": lambda error: f"{100 * error:.1f}"}
     for name in ("detection", "estimators", "bounds", "audit"):
         for column, value in tables[f"drift/{name}"].select_dtypes("number").iloc[0].items():
-            show = fixed(0) if column == "labels" else shows.get(name, percent)
+            counts = column in ("batches", "falls", "labels")
+            show = "{:,.0f}".format if counts else shows.get(name, percent)
             yield f"{name}_{column}", Fact(column, value, f"drift/{name}", show)
 
     rules = tables["drift/rules"].set_index("labels")

@@ -147,14 +147,13 @@ def intervals(tables: Tables) -> Facts:
 def chance(tables: Tables) -> Facts:
     name = "evaluation/measure_coverage"
     coverage = tables[name]
-    one, delong = coverage.of == "one", coverage.method == "DeLong"
+    one = coverage.of == "one"
     parts = {
         "our_coverage": one & coverage.ours,
         "wald_coverage": coverage.method == "Wald",
-        "delong_coverage": one & delong,
-        "our_paired_coverage": ~one & coverage.ours & ~delong,
+        "delong_coverage": one & (coverage.method == "DeLong"),
+        "our_paired_coverage": ~one & coverage.ours,
         "percentile_paired_coverage": ~one & ~coverage.ours,
-        "delong_paired_coverage": ~one & delong,
     }
     for key, rows in parts.items():
         yield key, Fact("lowest coverage", coverage.coverage[rows].min(), name)

@@ -5,6 +5,7 @@ in `_files` arrives as a list of paths, and any other as one table. It returns a
 output's file name, without the extension, to a table, a figure, arrays, text or bytes.
 """
 
+import gc
 import sys
 import time
 from collections.abc import Mapping, Sequence
@@ -19,7 +20,11 @@ from falldown.io.files import replacing
 def run_step(step: Mapping[str, Any], inputs: Mapping[str, Any], outputs: Sequence[str]) -> None:
     """All that the step says, and any traceback, goes to standard error: the job's log."""
     module, name = step["function"].split(":")
+    # Imports make many objects and no garbage. Searching them would take a fifth of the start-up.
+    gc.disable()
     function = getattr(import_module(f"falldown.studies.{module}"), name)
+    gc.freeze()
+    gc.enable()
     if "sizes" in step:  # by name, or every step would seem to depend on the style
         import_module("falldown.plots.style").SIZES.update(step["sizes"])
     started = time.process_time()

@@ -95,7 +95,7 @@ def cauc_vs_aved(measures: pd.DataFrame) -> Plot:
                 panel.annotate(str(absent), spot, ha="center", **above)
         panel.axvspan(reach, (1 + STRIP) * reach, color="#eeeeee", lw=0, label="no confident point")
         panel.set_xlim(-0.04 * reach, (1 + STRIP) * reach)
-        panel.set_xticks([t for t in MaxNLocator(3).tick_values(0, reach) if t <= reach])
+        panel.set_xticks([t for t in MaxNLocator(2).tick_values(0, reach) if t <= reach])
         top = part.cauc.max() or 0.01
         panel.set_ylim(-0.05 * top, 1.08 * top)
     _label_edges(axes, "|AveD| (lower is better)", "CAUC (higher is better)")

@@ -3,11 +3,11 @@
 #let title = "[Re] Monitoring a classifier by its scores, and judging one by its confident ROC segment"
 #set document(title: title, date: none)
 #set page(paper: "a4", margin: (x: 2.3cm, y: 2.2cm), numbering: "1")
-#set text(size: 10pt, lang: "en")
+#set text(size: 10.5pt, lang: "en")
 #set par(justify: true)
 #set heading(numbering: "1.1")
-#show heading.where(level: 1): set text(size: 12pt)
-#show heading.where(level: 2): set text(size: 10.5pt)
+#show heading.where(level: 1): set text(size: 13pt)
+#show heading.where(level: 2): set text(size: 11pt)
 #show figure.caption: caption => align(left, text(size: 8.5pt, caption))
 #show figure.where(kind: table): set figure.caption(position: top)
 
@@ -36,7 +36,7 @@
   simulated soccer, the rank correlation of KS and accuracy is #m("rank_correlation"), against
   #m("printed_rank_correlation") in the paper's tables, and it runs from #m("spearman_min") to
   #m("spearman_max") over the open choices. The claim that KS is a better statistic than Wilcoxon's
-  #verdict("R11") there. We derive a formula for CAUC, by which it peaks at a middling classifier and
+  #verdict("R11") there. We derive a formula for CAUC, by which it peaks short of a perfect classifier and
   penalises tied scores. Naive Bayes beats a random forest by CAUC in #e("bayes_beats_forest") of our runs,
   and in #e("bayes_beats_forest_untied") once ties are broken. One command rebuilds every number here.
 ])
@@ -151,7 +151,7 @@ and it decides no verdict.
 
 By CAUC, trees beat stumps in #e-ranged("tree_beats_stump") of the runs, and forests beat trees in
 #e-ranged("forest_beats_tree"). The first surprise appears in #e("tree_beats_forest_balanced") of the runs, and
-#verdict("E3"). The second appears in #e-ranged("bayes_beats_forest"), and #verdict("E4"); it holds in
+#verdict("E3"). The second appears in #e-ranged("bayes_beats_forest"), and #verdict("E4"). It is true in
 #holds-in("E4") of the specifications (@comparison). Of our curves, #e-ranged("curves_with_segment") have a confident
 segment at all. As positives get rarer, Tango's interval has #detail("evaluation.tango_shortfall"), while the
 coverage of the ROC band goes down to #e("band_coverage").
@@ -231,6 +231,16 @@ rules.
 
 #printed("real_verdicts") <real>
 
+= Conclusion
+
+The monitoring paper's case rests on two claims. That KS sees the synthetic falls which Wilcoxon's test misses #verdict("S6"). That it
+follows accuracy almost perfectly on games #verdict("R5"), and is true in #holds-in("R5") of our specifications. Anyone who monitors
+scores should compare the test with the share predicted positive, and should ask for labels before acting on an alarm.
+
+The talk's case rests on Tango's interval and on the measure built from it. The claim that the interval withstands imbalance
+#verdict("C9"). The premise that CAUC ranks classifiers by their quality #verdict("E9"). Our formula shows that CAUC mixes the
+break-even recall with the width of an interval, so we suggest reporting that recall itself, with its interval.
+
 = Limits
 
 Our teams, attributes and trees are not the paper's, so a claim that fails here may well have held on its data. What we
@@ -256,6 +266,7 @@ a run with our own. This copy comes from falldown #data.provenance.version, comm
 
 #text(size: 9pt, bibliography("references.bib", title: "References"))
 
+#pagebreak(weak: true)
 #show figure: set block(breakable: true)
 #figure(
   ruled(
