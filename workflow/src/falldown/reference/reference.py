@@ -160,8 +160,9 @@ class Reference(Known):
     ) -> "Reference":
         """Build a labelled reference from a scikit-learn classifier's out-of-fold scores.
 
-        Check `predict_proba(batch)` against it. A single tree is refused, since every fold's tree
-        has other scores: it needs held-out rows.
+        Check `predict_proba(batch)` against it. Of two classes the second is positive, as in
+        scikit-learn; for the other, use `from_scores`. A single tree is refused, since every
+        fold's tree has other scores: it needs held-out rows.
 
         Parameters
         ----------
@@ -172,7 +173,7 @@ class Reference(Known):
         cv : int or splitter
             The folds. Rows that no fold tests, as in a `TimeSeriesSplit`, are left out.
         groups : array-like, optional
-            Rows of one group stay in one fold.
+            Rows of one group stay in one fold, so there are no more folds than groups.
         cutoff : float, optional
             By default, the threshold that the classifier's own `predict` uses.
         ordered : bool
