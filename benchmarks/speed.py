@@ -7,6 +7,7 @@ import gzip
 import json
 import lzma
 import subprocess
+from operator import attrgetter
 
 import numpy as np
 from numpy.testing import assert_allclose
@@ -15,10 +16,17 @@ from sklearn.metrics import roc_auc_score
 
 import falldown
 from environments import ROOT, peer_command
+from falldown.defaults import MEASURES
 from plain import players_by_split, tango_by_brentq
 from races import KINDS, RNG, race, run_races, timed
 
 BATCHES = 20
+NANNYML_RACES = (  # its job and name, the batches that it gets in one call, and our goal
+    ("time", "NannyML", 1, 2),
+    ("time", "NannyML", BATCHES, 5),
+    ("cbpe", "NannyML's CBPE", 1, 10),
+    ("cbpe", "NannyML's CBPE", BATCHES, 10),
+)
 
 
 def by_scipy(reference, batch):
@@ -39,19 +47,29 @@ def compare(kind, rows):
     return race(lambda: by_us(falldown.compare(a, b)), lambda: by_scipy(a, b), close)
 
 
-def check(kind, rows, batch_rows, nannyml_folder=None, together=1):
+def check(kind, rows, batch_rows):
     scores, batches = KINDS[kind](rows), KINDS[kind]((BATCHES, batch_rows))
     reference = falldown.Reference.from_scores(scores)
-    ours, results = timed(lambda: [by_us(reference.check(batch)) for batch in batches])
-    if nannyml_folder is None:
-        theirs, expected = timed(lambda: [by_scipy(scores, batch) for batch in batches], 1)
-        close(results, expected)
-        return ours / BATCHES, theirs / BATCHES
-    np.savez(path := nannyml_folder / "scores.npz", reference=scores, batches=batches)
-    answer = json.loads(subprocess.check_output(peer_command("nannyml", "time", path, together)))
-    assert_allclose(
-        [d for d, _ in results[-together:]], answer["d"], atol=0.02
-    )  # its bins make it inexact
+    times = race(
+        lambda: [by_us(reference.check(batch)) for batch in batches],
+        lambda: [by_scipy(scores, batch) for batch in batches],
+        close,
+        repeats=1,
+    )
+    return [seconds / BATCHES for seconds in times]
+
+
+def nannyml(job, kind, rows, batch_rows, together, folder):
+    """Its KS test against a check without labels, or its CBPE against one with the estimates."""
+    scores, batches = KINDS[kind](rows), KINDS[kind]((BATCHES, batch_rows))
+    labels = (RNG.random(rows) < scores).astype(int)
+    np.savez(path := folder / "scores.npz", reference=scores, labels=labels, batches=batches)
+    answer = json.loads(subprocess.check_output(peer_command("nannyml", job, path, together)))
+    reference = falldown.Reference.from_scores(scores, labels if job == "cbpe" else None)
+    ours, checks = timed(lambda: [reference.check(batch) for batch in batches])
+    fields = attrgetter(*MEASURES) if job == "cbpe" else attrgetter("ks_d")
+    # Its D is from bins, and its calibration is not quite ours.
+    assert_allclose(list(map(fields, checks[-together:])), answer["values"], atol=0.02)
     return ours / BATCHES, answer["seconds"]
 
 
@@ -119,18 +137,9 @@ def contests(scale, folder):
     for kind, goal in (("tree", 200), ("continuous", 100)):
         work = f"check, {large:,} against {batch:,}, {kind}"
         yield work, "SciPy", goal, check, kind, large, batch
-        for together in (1, BATCHES):
-            yield (
-                work,
-                f"NannyML, {together} a call",
-                2,
-                check,
-                kind,
-                large,
-                batch,
-                folder,
-                together,
-            )
+        for job, name, together, goal in NANNYML_RACES:
+            peer = f"{name}, {together} a call"
+            yield work, peer, goal, nannyml, job, kind, large, batch, together, folder
     yield f"confident_roc, {large:,} scores", "roc_auc_score", 4, roc, large
     yield f"{many:,} Tango intervals", "brentq loop", 100, tango, many
     for suffix in ("xz", "gz"):

@@ -209,5 +209,16 @@ def test_a_band_is_seeded_and_holds_its_share_of_plain_resamples(rng):
     assert np.mean(held) == pytest.approx(0.8, abs=0.08)
 
 
+def test_a_long_curve_gets_the_band_that_all_its_corners_would_give(rng, monkeypatch):
+    labels = np.arange(12_000) < 5_000
+    scores = rng.normal(1.0 * labels)
+    thinned = roc_band(labels, scores, confidence=0.8)
+    monkeypatch.setattr("falldown.evaluation.bands.MOST_CORNERS", labels.size)
+    whole = roc_band(labels, scores, confidence=0.8)
+    assert np.array_equal(thinned.tpr, whole.tpr)
+    assert whole.tpr.size > 4_000
+    assert thinned.tpr_shift == pytest.approx(whole.tpr_shift, rel=0.05)
+
+
 def test_the_default_cutoff_for_tied_margins():
     assert evaluate([1] * 3 + [0] * 97, [5, 5, 2] + [2] * 97).cutoff == 5

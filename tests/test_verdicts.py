@@ -10,8 +10,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from conftest import ROOT
 from falldown import InputError, Reference, compare
+from falldown.monitoring.exact_ks import exact_ks_p
 from falldown.monitoring.profile import Profile
-from falldown.monitoring.significance import exact_ks_p, missing_rise_p
+from falldown.monitoring.significance import missing_rise_p
 from falldown.studies.classifiers import scores_of, tree_entry
 from falldown.studies.monitoring.synthetic import data_sets, trained
 from falldown.studies.pipeline.config import load_config
@@ -65,6 +66,29 @@ def test_exact_p_on_a_million_rows_equals_the_hypergeometric():
     d = seen / drawn - (ones - seen) / (total - drawn)
     p = exact_ks_p(np.array([total - ones, ones]), drawn, d)
     assert p == pytest.approx(law.sf(seen - 1) + law.cdf(2_900), rel=1e-5)
+
+
+@pytest.mark.parametrize("evenness", [0.3, 1, 100])
+@pytest.mark.parametrize("drawn", [100_000, 20_000])
+def test_exact_p_in_strides_equals_the_walk_over_every_number(rng, evenness, drawn):
+    total, counts = 200_000, rng.multinomial(200_000, rng.dirichlet(np.full(30, evenness)))
+    coin, counts = drawn / total, counts[counts > 0]
+    slack = 1.2345 * np.sqrt(drawn * (1 - coin))
+    numbers, chances = np.zeros(1), np.ones(1)
+    for count, passed in zip(counts, counts.cumsum(), strict=True):
+        chances = np.convolve(chances, stats.binom.pmf(np.arange(count + 1), count, coin))
+        numbers = numbers[0] + np.arange(chances.size)
+        inside = np.abs(numbers - passed * coin) < slack
+        numbers, chances = numbers[inside], chances[inside]
+    expected = 1 - chances[numbers == drawn].item() / stats.binom.pmf(drawn, total, coin)
+    p = exact_ks_p(counts, drawn, slack / drawn / (1 - coin))
+    assert p == pytest.approx(expected, abs=1e-7)
+
+
+def test_exact_p_of_no_gap_and_of_a_gap_out_of_reach():
+    counts = np.full(100, 1000)
+    assert exact_ks_p(counts, 50_000, 0) == 1
+    assert 0 < exact_ks_p(counts, 50_000, 0.5) < 1e-8
 
 
 def test_missing_test_equals_fisher():

@@ -2,6 +2,7 @@
 
 with_nannyml.py verdicts FOLDER     its alerts and its values for every batch in the folder
 with_nannyml.py time FILE N         its binned KS, N batches a call: seconds a batch, and D
+with_nannyml.py cbpe FILE N         the same for CBPE, with its estimates
 """
 
 import copy
@@ -64,26 +65,54 @@ def verdicts(path):
     return pd.DataFrame(columns).to_dict("records")
 
 
-def timed_ks(path, together):
-    group = np.load(path)
-    count, size = group["batches"].shape
+def timed(fitted, method, batches, together):
+    """CPU seconds a batch, with so many batches a call, and the last call's results."""
+    calls, seconds = [frame(part) for part in np.split(batches, len(batches) // together)], []
+    for _ in range(5):
+        fresh = copy.deepcopy(fitted)  # it keeps every earlier result
+        start = time.process_time()
+        for call in calls:
+            result = getattr(fresh, method)(call)
+        seconds.append((time.process_time() - start) / len(batches))
+    return min(seconds), result.filter(period="analysis").to_df()[-together:]
+
+
+def timed_ks(group, together):
     fitted = nannyml.UnivariateDriftCalculator(
-        column_names=["score"], chunk_size=size, continuous_methods=["kolmogorov_smirnov"]
+        column_names=["score"],
+        chunk_size=group["batches"].shape[1],
+        continuous_methods=["kolmogorov_smirnov"],
     ).fit(frame(group["reference"]))
-    calls, seconds = [frame(part) for part in np.split(group["batches"], count // together)], []
-    for _ in range(3):
-        calculator = copy.deepcopy(fitted)  # it keeps every earlier result
-        start = time.perf_counter()
-        for batches in calls:
-            result = calculator.calculate(batches)
-        seconds.append((time.perf_counter() - start) / count)
-    d = result.filter(period="analysis").to_df()["score", "kolmogorov_smirnov", "value"]
-    return {"seconds": min(seconds), "d": d.tolist()[-together:]}
+    seconds, table = timed(fitted, "calculate", group["batches"], together)
+    return {"seconds": seconds, "values": table["score", "kolmogorov_smirnov", "value"].tolist()}
+
+
+def timed_cbpe(group, together):
+    metrics = [
+        "accuracy",
+        "recall",
+        "precision",
+        "f1",
+        "specificity",
+    ]  # the last for Youden's index
+    fitted = nannyml.CBPE(
+        metrics=metrics,
+        y_pred_proba="score",
+        y_pred="predicted",
+        y_true="label",
+        problem_type="classification_binary",
+        chunk_size=group["batches"].shape[1],
+    ).fit(frame(group["reference"]).assign(label=group["labels"]))
+    seconds, table = timed(fitted, "estimate", group["batches"], together)
+    values = np.column_stack([table[metric, "value"] for metric in metrics])
+    values[:, -1] += table["recall", "value"] - 1
+    return {"seconds": seconds, "values": values.tolist()}
 
 
 if __name__ == "__main__":
     job, path = sys.argv[1], Path(sys.argv[2])
-    if job == "time":
-        print(json.dumps(timed_ks(path, int(sys.argv[3]))))
-    else:
+    if job == "verdicts":
         print(json.dumps([verdicts(group) for group in sorted(path.glob("*.npz"))]))
+    else:
+        work = {"time": timed_ks, "cbpe": timed_cbpe}[job]
+        print(json.dumps(work(np.load(path), int(sys.argv[3]))))

@@ -13,6 +13,8 @@ from falldown.display import Displayed
 from falldown.errors import InputError
 from falldown.evaluation.roc import Curve, labelled_scores
 
+MOST_CORNERS = 2000  # at which a resampled curve is compared with the real one
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Band(Displayed):
@@ -101,7 +103,8 @@ def roc_band(
     """The narrowest band that wholly holds `confidence` of the resampled curves.
 
     The shift follows the ratio of the two rates' sampling errors, sqrt(negatives / positives).
-    Each class is resampled by itself, so no resample lacks one.
+    Each class is resampled by itself, so no resample lacks one. A curve with over 2,000 corners
+    is resampled at 2,000 of them, so that resampling costs the same however many rows there are.
 
     Parameters
     ----------
@@ -140,14 +143,21 @@ def roc_band(
         return np.append(0, rng.multinomial(rows, np.diff(rate)).cumsum() / rows)
 
     slope = math.sqrt(curve.negatives / curve.positives)
+    x, y = _thinned(fpr, tpr)
     shifts = [
-        _shift_needed(
-            fpr, tpr, resampled(fpr, curve.negatives), resampled(tpr, curve.positives), slope
-        )
+        _shift_needed(x, y, resampled(x, curve.negatives), resampled(y, curve.positives), slope)
         for _ in range(resamples)
     ]
     shift = float(np.quantile(shifts, confidence, method="higher"))
     return Band(fpr, tpr, shift, shift * slope, slope)
+
+
+def _thinned(fpr: Floats, tpr: Floats) -> tuple[Floats, Floats]:
+    """Corners at equal steps of FPR + TPR, since each such step adds the same sampling error."""
+    if fpr.size <= MOST_CORNERS:
+        return fpr, tpr
+    kept = np.unique((fpr + tpr).searchsorted(np.linspace(0, 2, MOST_CORNERS)))
+    return fpr[kept], tpr[kept]
 
 
 def _shift_needed(fpr: Floats, tpr: Floats, fpr_2: Floats, tpr_2: Floats, slope: float) -> float:

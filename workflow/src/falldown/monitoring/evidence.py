@@ -14,7 +14,7 @@ from falldown.monitoring.findings import (
     UNLIKELY,
     Fall,
     Intervals,
-    gravest_first,
+    beyond_allowed,
     is_significant,
     sampled_intervals,
     watches,
@@ -75,20 +75,20 @@ class Inquiry:
         )
         if earlier:
             # Half of the variance is the luck of labels yet to come, which is no fall.
-            draws = replace(estimate, variance=estimate.variance / 2).draws(FEW_DRAWS)
+            estimate = replace(estimate, variance=estimate.variance / 2)
             watched = list(watches(known, known.totals, self.rule))
         else:
             # Estimates on both sides, from the same labels: only the scores can make them differ.
             # The rarer of two classes is judged even if the scores deny that it has rows.
-            draws = from_scores(cells, rows).draws(FEW_DRAWS)
             fewest = 0 if known.class_count == 2 else FEWEST_ROWS
-            watched = list(
-                watches(known, known.cells.expected(known.cells.rows), self.rule, fewest)
-            )
+            watched = list(watches(known, known.estimated_totals, self.rule, fewest))
         evidence: Evidence = "recent labels" if earlier else "scores"
+        if not (suspects := beyond_allowed(watched, totals)):
+            return Finding(evidence, intervals, None)
+        draws = (estimate if earlier else from_scores(cells, rows)).draws(FEW_DRAWS)
         usual = known.totals.predicted * rows.sum() / known.top.size
         with_reference = math.sqrt(1 + rows.sum() / known.top.size)  # which is a sample too
-        for watch in gravest_first(watched, totals):
+        for watch in suspects:
             loss, noise = float(watch.loss(totals)), watch.noise(totals, draws)
             line, real = (
                 watch.allowed,
@@ -109,17 +109,14 @@ class Inquiry:
     def _measured(self, cells: Cells, labels: Labelled, level: float) -> Finding:
         known, estimate = self.known, from_labels(cells, self.rows, labels)
         totals, draws = estimate.totals, estimate.draws(MANY_DRAWS)
-        usual = from_scores(known.cells, known.cells.rows, np.full(cells.classes, np.inf)).draws(
-            FEW_DRAWS
-        )
         intervals = sampled_intervals(known, totals, draws, self.rule.alpha)
         watched = list(watches(known, known.totals, self.rule))
-        for watch in gravest_first(watched, totals):
-            loss, noise = (
-                float(watch.loss(totals)),
-                math.hypot(watch.noise(totals, draws), watch.noise(totals, usual)),
+        for watch in beyond_allowed(watched, totals):
+            usual = from_scores(known.cells, known.cells.rows, np.full(cells.classes, np.inf))
+            noise = math.hypot(
+                watch.noise(totals, draws), watch.noise(totals, usual.draws(FEW_DRAWS))
             )
-            if loss > watch.allowed and is_significant(loss, noise, level / len(watched)):
+            if is_significant(float(watch.loss(totals)), noise, level / len(watched)):
                 return Finding("labels", intervals, watch.fall(totals, "measured"), settled=True)
         ruled_out = all(watch.chance_of_clear_fall(draws) < UNLIKELY for watch in watched)
         is_whole = labels.rows.sum() == self.rows.sum()

@@ -135,6 +135,6 @@ def _quantiles(profile: Profile, side: range) -> Floats:
 
 def _binned(profile: Profile, side: range, edges: Floats) -> Integers:
     """Rows up to the first edge, from there up to the second, and so on."""
-    first, last = profile.cumulative[[side.start, side.stop]]
-    up_to = profile.cumulative[profile.values.searchsorted(edges, "right")].clip(first, last)
-    return np.diff(np.concatenate([[first], up_to, [last]]))
+    places = profile.values[side.start : side.stop].searchsorted(edges, "right")
+    up_to = profile.count_first(side.start + np.concatenate([[0], places, [len(side)]]))
+    return up_to[1:] - up_to[:-1]

@@ -1,5 +1,6 @@
 """From an estimated confusion matrix to measures with intervals, and to whether one has fallen."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from statistics import NormalDist
@@ -37,7 +38,7 @@ class Watch:
         """The reference's and the batch's, over the same classes."""
         counted = self.classes & (now.actual >= self.fewest)
         if self.measure != "accuracy":
-            counted = counted & np.isfinite(self.before.each(self.measure) + now.each(self.measure))
+            counted = counted & np.isfinite(self.before.each[self.measure] + now.each[self.measure])
         return self.before.measure(self.measure, counted), now.measure(self.measure, counted)
 
     def loss(self, now: Totals) -> Floats:
@@ -114,13 +115,21 @@ def gravest_first(watched: Iterable[Watch], now: Totals) -> list[Watch]:
     return sorted(watched, key=lambda watch: -float(watch.loss(now)) / (watch.allowed + 1e-9))
 
 
+def beyond_allowed(watched: Iterable[Watch], now: Totals) -> list[Watch]:
+    """Those that have lost more than they may, the gravest first."""
+    return gravest_first([watch for watch in watched if watch.loss(now) > watch.allowed], now)
+
+
 def is_significant(loss: float, noise: float, level: float) -> bool:
     return bool(loss > -NormalDist().inv_cdf(level) * noise)
 
 
 def deviation(drawn: Floats) -> float:
     defined = drawn[~np.isnan(drawn)]
-    return float(defined.std()) if defined.size else np.nan
+    if not defined.size:
+        return np.nan
+    apart = defined - defined.sum() / defined.size
+    return math.sqrt(apart @ apart / defined.size)
 
 
 def _clipped(name: str, value: float, low: float, high: float) -> tuple[float, float, float]:

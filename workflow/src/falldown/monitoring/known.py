@@ -74,11 +74,16 @@ class Known(Displayed):
         return len(self.baselines) == 1 or self.predicted is not None
 
     @cached_property
+    def estimated_totals(self) -> Totals:
+        """As a batch with the reference's own scores would have them estimated."""
+        return self.cells.expected(self.cells.rows)
+
+    @cached_property
     def totals(self) -> Totals:
         """As the reference's labels had them."""
         by_class = self.calibration.by_class if self.calibration else None
         if by_class is None:
-            return self.cells.expected(self.cells.rows)
+            return self.estimated_totals
         matrix = by_class.confusion.astype(float)
         return Totals(matrix.sum(axis=1), matrix.diagonal(), matrix.sum(axis=0))
 

@@ -1,6 +1,7 @@
 """The measures that the monitor watches, from a confusion matrix's diagonal and margins."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,20 +18,24 @@ class Totals:
 
     @classmethod
     def of(cls, predicted: Floats, right: Floats, mistakes: Floats) -> "Totals":
-        return cls(predicted, right, right + (predicted - right) @ mistakes)
+        actual = right + (predicted - right) @ mistakes
+        # NumPy sums over a few classes much faster when each class's draws lie together.
+        return cls(*map(np.asfortranarray, (predicted, right, actual)))
 
-    def each(self, name: str) -> Floats:
-        """A measure for each class against the rest. NaN where it is undefined."""
+    @cached_property
+    def each(self) -> dict[str, Floats]:
+        """The measures of each class against the rest. NaN where one is undefined."""
         predicted, right, actual = self.predicted, self.right, self.actual
         rows = predicted.sum(axis=-1, keepdims=True)
         with np.errstate(invalid="ignore", divide="ignore"):
-            if name == "recall":
-                return right / actual
-            if name == "precision":
-                return right / predicted
-            if name == "f_score":
-                return 2 * right / (predicted + actual)
-            return right / actual - (predicted - right) / (rows - actual)
+            recall = right / actual
+            measures = {
+                "recall": recall,
+                "precision": right / predicted,
+                "f_score": 2 * right / (predicted + actual),
+                "youden": recall - (predicted - right) / (rows - actual),
+            }
+        return {name: np.where(np.isinf(v), np.nan, v) for name, v in measures.items()}
 
     def measure(self, name: str, classes: Booleans) -> Floats:
         """Accuracy is over all rows. The others are means over the chosen classes.
@@ -42,7 +47,9 @@ class Totals:
         """
         if name == "accuracy":
             return self.right.sum(axis=-1) / self.predicted.sum(axis=-1)
-        return mean_of(self.each(name), classes)
+        if classes.ndim == 1 and np.count_nonzero(classes) == 1:  # no mean to take
+            return self.each[name][..., classes.argmax()]
+        return mean_of(self.each[name], classes)
 
 
 def mean_of(values: Floats, chosen: Booleans) -> Floats:

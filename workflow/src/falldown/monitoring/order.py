@@ -7,6 +7,7 @@ differ more than independent rows would, and a batch may differ as much without 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -119,8 +120,19 @@ def _gaps(bins: Integers, blocks: int) -> tuple[Floats, Floats]:
     eighths = bins[: blocks * rows].reshape(FEWEST_BLOCKS, -1, rows)
     chosen = eighths[:, : MOST_BLOCKS // FEWEST_BLOCKS].reshape(-1, rows)
     real = [np.bincount(block, minlength=shares.size) for block in chosen]
+    simulated = _independent_gaps(len(real), rows, tuple(shares.tolist()))
+    spread, steps = map(np.concatenate, zip(_gaps_of(np.array([real])), simulated, strict=True))
+    return spread, steps
+
+
+@lru_cache(maxsize=32)  # columns without ties have the same shares, and so share their simulations
+def _independent_gaps(blocks: int, rows: int, shares: tuple[float, ...]) -> tuple[Floats, Floats]:
     rng = np.random.default_rng(0)  # the same file must give the same reference
-    counts = np.concatenate([[real], rng.multinomial(rows, shares, size=(SHUFFLES, len(real)))])
-    cumulative = counts.cumsum(axis=2) / rows
+    return _gaps_of(rng.multinomial(rows, shares, size=(SHUFFLES, blocks)))
+
+
+def _gaps_of(counts: Integers) -> tuple[Floats, Floats]:
+    """`counts` has the axes (sample, block, bin)."""
+    cumulative = counts.cumsum(axis=2) / counts[0, 0].sum()
     to_whole = np.abs(cumulative - cumulative.mean(axis=1, keepdims=True)).max(axis=2)
     return np.sqrt(np.mean(to_whole**2, axis=1)), np.abs(np.diff(cumulative, axis=1)).max(axis=2)

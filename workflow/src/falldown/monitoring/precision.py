@@ -7,10 +7,11 @@ test that is a whole leaf on the move, so scores that differ only by rounding ar
 import math
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 import numpy as np
 
-from falldown.arrays import Floats
+from falldown.arrays import Floats, run_starts
 from falldown.monitoring.comparison import effective_size
 from falldown.monitoring.profile import Profile
 
@@ -41,10 +42,16 @@ class Precision:
         # Neighbours are taken in pairs, so that a stride cannot hit only round numbers.
         stride = max(1, 2 * values.size // SCORES_INSPECTED)
         sample = np.append(values[::stride], values[1::stride]) if stride > 2 else values
-        written = [Decimal(repr(value)).normalize().as_tuple() for value in sample.tolist()]
+        return cls._of_sample(tuple(sample.tolist()))
+
+    @classmethod
+    @lru_cache(maxsize=64)  # a reference meets one batch after another
+    def _of_sample(cls, scores: tuple[float, ...]) -> "Precision":
+        sample = np.array(scores)
+        written = [Decimal(repr(score)).normalize().as_tuple() for score in scores]
         digits = max(len(number.digits) for number in written)
         decimals = max(0, *(-int(number.exponent) for number in written))
-        if values.size >= CONVINCING_SCORES:
+        if sample.size >= CONVINCING_SCORES:
             return cls(digits, decimals, _binary_format(sample, BFLOAT16))
         return cls(
             max(digits, FEWEST_DECIMALS),
@@ -120,26 +127,26 @@ def _snapped(fine: Profile, coarse: Profile, of_fine: Precision, of_coarse: Prec
     halfway = targets[:-1] / 2 + targets[1:] / 2
     doubt = np.abs(halfway) * 2.0**-49
     wanted = coarse.cumulative[1:-1] * (fine.size / coarse.size)
-    without, including = (np.abs(fine.count_below(halfway + d) - wanted) for d in (-doubt, doubt))
+    without, including = (
+        np.abs(fine.count_first(fine.places(halfway + d)) - wanted) for d in (-doubt, doubt)
+    )
     borders = halfway + np.where(including < without, doubt, -doubt)
     borders = np.clip(borders, np.nextafter(targets[:-1], np.inf), targets[1:])
     # Each target takes one run of the fine scores, which two searches find without a pass.
-    starts = fine.values.searchsorted(np.maximum(targets - reach, np.append(-np.inf, borders)))
-    ends = np.minimum(
-        fine.values.searchsorted(targets + reach, "right"),
-        fine.values.searchsorted(np.append(borders, np.inf)),
-    )
-    if _negligible(
-        (fine.cumulative[ends] - fine.cumulative[starts]).max() / fine.size, fine, coarse
-    ):
+    beyond = np.nextafter(targets + reach, np.inf)
+    starts = fine.places(np.maximum(targets - reach, np.append(-np.inf, borders)))
+    ends = fine.places(np.minimum(beyond, np.append(borders, np.inf)))
+    longest = (fine.count_first(ends) - fine.count_first(starts)).max()
+    if _negligible(longest / fine.size, fine, coarse):
         return fine
 
     # Between the runs, a rank test needs only counts, so a long profile is thinned there.
     kept = (
         np.linspace(0, fine.values.size, min(fine.values.size, MOST_KEPT) + 1).round().astype(int)
     )
-    cuts = np.unique(np.concatenate([kept, starts, ends]))
+    cuts = np.sort(np.concatenate([kept, starts, ends]))
+    cuts = cuts[run_starts(cuts)[:-1]]
     run = (starts.searchsorted(cuts[:-1], "right") - 1).clip(0)
     within = (starts[run] <= cuts[:-1]) & (cuts[1:] <= ends[run])
     values = np.where(within, targets[run], fine.values[cuts[1:] - 1])
-    return Profile.from_sorted(values, np.diff(fine.cumulative[cuts]), fine.missing)
+    return Profile.from_sorted(values, np.diff(fine.count_first(cuts)), fine.missing)

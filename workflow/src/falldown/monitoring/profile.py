@@ -32,11 +32,12 @@ class Profile:
 
     @classmethod
     def of(cls, scores: Floats) -> "Profile":
-        values, counts = np.unique(scores, return_counts=True)
-        known = values.searchsorted(np.nan)  # NaN sorts last
-        if known and (values[0] == -np.inf or values[known - 1] == np.inf):
+        ordered = np.sort(scores)
+        known = int(ordered.searchsorted(np.nan))  # NaN sorts last
+        if known and (ordered[0] == -np.inf or ordered[known - 1] == np.inf):
             raise InputError(f"the score at index {np.isinf(scores).argmax()} is infinite")
-        return cls(values[:known], counts[:known], int(counts[known:].sum()))
+        starts = run_starts(ordered[:known])
+        return cls(ordered.take(starts[:-1]), starts[1:] - starts[:-1], scores.size - known)
 
     @classmethod
     def from_sorted(cls, values: Floats, counts: Integers, missing: int = 0) -> "Profile":
@@ -89,7 +90,7 @@ class Profile:
     def places(self, scores: Floats) -> Integers:
         """How many of the distinct scores are below each of the given ones."""
         # A guide pays when a long reference meets one short batch after another.
-        if 1_000 <= scores.size <= self.values.size // 10 and self._guide:
+        if 500 <= scores.size <= self.values.size // 10 and self._guide:
             return self._guide.search(scores)
         return self.values.searchsorted(scores)
 

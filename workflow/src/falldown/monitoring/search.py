@@ -11,7 +11,7 @@ from falldown.arrays import Floats, Integers
 class Guide:
     """Where each of many equal steps begins in a long sorted array, so searches start close."""
 
-    values: Floats  # followed by infinities, as room for the longest search
+    values: Floats
     starts: Integers
     low: float
     high: float
@@ -27,8 +27,7 @@ class Guide:
         halvings = int(counts.max()).bit_length()
         if halvings > 10:
             return None
-        padded = np.append(values, np.full(1 << halvings, np.inf))
-        return cls(padded, counts.cumsum() - counts, low, high, halvings)
+        return cls(values, counts.cumsum() - counts, low, high, halvings)
 
     def search(self, keys: Floats) -> Integers:
         """How many values are below each key."""
@@ -36,8 +35,8 @@ class Guide:
         places = self.starts.take(steps)
         for power in reversed(range(self.halvings)):
             stride = 1 << power
-            places += (self.values[stride - 1 :].take(places) < keys) * stride
-        return places
+            places += (self.values[stride - 1 :].take(places, mode="clip") < keys) * stride
+        return np.minimum(places, self.values.size)  # a key above them all runs past the end
 
 
 def _steps(values: Floats, low: float, high: float, count: int) -> Integers:
