@@ -30,6 +30,9 @@ class Summary:
 
     @classmethod
     def pooled(cls, parts: Sequence["Summary"]) -> "Summary":
+        if len(parts) == 1:
+            return parts[0]
+
         def together(profiles: list[Profile | None]) -> Profile | None:
             present = [profile for profile in profiles if profile]
             return Profile.pooled(present) if present else None
