@@ -80,7 +80,13 @@ def _stops(counts: Integers, coin: float, slack: float) -> Integers:
     """The rows passed at each score where the gap could reach d, by Bernstein's inequality."""
     passed = counts.cumsum()[:-1]
     variance = np.minimum(passed, counts.sum() - passed) * coin * (1 - coin)
-    return passed[slack**2 < 2 * OUT_OF_REACH * (variance + slack / 3)]
+    passed = passed[slack**2 < 2 * OUT_OF_REACH * (variance + slack / 3)]
+    # The number drawn never falls. So a window's low end matters only where it has just risen,
+    # and its high end only where it is about to. With few rows drawn, that is seldom.
+    drawn = round(coin * counts.sum())
+    low = np.maximum(np.append(0, np.ceil(passed * coin - slack)), 0)
+    high = np.minimum(np.append(np.floor(passed * coin + slack), drawn), drawn)
+    return passed[(low[:-1] < low[1:]) | (high[:-1] < high[1:])]
 
 
 def _strides(deviations: Floats, slack: float) -> Integers:

@@ -121,6 +121,9 @@ def _snapped(fine: Profile, coarse: Profile, of_fine: Precision, of_coarse: Prec
         reach += of_fine.decimal_error(targets)  # more digits, yet coarser for small scores
     if fine.values[-1] - fine.values[0] < 2 * reach.max() and targets.size == 1 < fine.values.size:
         return fine  # a model that has collapsed to a constant must not pass as rounded
+    few_leaves = targets.size < CONVINCING_SCORES and _among(coarse, fine)
+    if few_leaves and (np.diff(fine.values) > 2 * reach.max()).all():
+        return fine  # no target has any score within reach but itself
 
     # A value goes to the nearest target. Programs differ on one that is just halfway, so that
     # goes the way that the other side's counts suggest.
