@@ -49,6 +49,7 @@ def legend(ax):
 
 @pytest.mark.parametrize("name", plots.__all__)
 def test_every_plot_keeps_the_contract(name):
+    pyplot.close("all")
     ax, before = Figure().subplots(), matplotlib.rcParams.copy()
     assert draw(name, ax=ax) is ax
     ax.figure.draw_without_rendering()

@@ -244,6 +244,7 @@ def test_a_setting_rebuilds_what_depends_on_it(project):
     grid = {"drift_grid", "drift_summary", "calibration", "stretches", "draw_drift"}
     grid |= {"replay_history", "real_summary", "draw_real_shifts"}
     assert would_run(project, "--config", "alpha=0.01") == JUDGES | grid | {
+        "provenance",
         "blind_spots",
         "draw_explanations",
         "draw_further_claims",
@@ -253,7 +254,10 @@ def test_a_setting_rebuilds_what_depends_on_it(project):
 @pytest.mark.parametrize(
     ("path", "rules"),
     [
-        (f"{LIBRARY}/evaluation/folds.py", JUDGES | {"pitfalls", "coverage", "draw_pitfalls"}),
+        (
+            f"{LIBRARY}/studies/evaluation/counterexamples.py",
+            JUDGES | {"pitfalls", "draw_pitfalls"},
+        ),
         (
             f"{LIBRARY}/studies/weka.py",
             JUDGES
@@ -263,9 +267,14 @@ def test_a_setting_rebuilds_what_depends_on_it(project):
                 "draw_evaluation",
                 "evaluation_specifications",
                 "draw_evaluation_choices",
+                "draw_chance",
+                "provenance",
             },
         ),
-        (f"{LIBRARY}/studies/monitoring/figures/robocup.py", {"draw_robocup", "report", "all"}),
+        (
+            f"{LIBRARY}/studies/monitoring/figures/robocup.py",
+            {"draw_robocup", "report", "paper", "all"},
+        ),
     ],
 )
 def test_a_module_rebuilds_what_depends_on_it(project, path, rules):

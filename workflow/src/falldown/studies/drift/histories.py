@@ -61,6 +61,10 @@ def split(rows: int, batches: int) -> tuple[Integers, Integers, list[Integers]]:
     return known[~held_out], known[held_out], np.array_split(np.arange(known.size, rows), batches)
 
 
+def rows_needed(batches: int) -> int:
+    return FEWEST_ROWS * max(batches, STRETCHES)
+
+
 def from_table(
     name: str,
     attributes: pd.DataFrame,
@@ -73,7 +77,7 @@ def from_table(
 ) -> Iterator[History]:
     """A history for each classifier, from a table in time order."""
     kept = some_rows(len(attributes), most_rows, generator(seed, "history", name))
-    if kept.size < (needed := FEWEST_ROWS * max(batches, STRETCHES)):
+    if kept.size < (needed := rows_needed(batches)):
         raise InputError(f"{name!r} has {kept.size} rows, and a history needs {needed}")
     labels = np.asarray(labels, dtype=int)[kept]
     training, held_out, later = split(kept.size, batches)
@@ -149,13 +153,14 @@ def wine(**settings: Any) -> Iterator[History]:
 def games(
     *, row_files: Sequence[Path], attributes: Sequence[str], midfielders: str, **settings: Any
 ) -> Iterator[History]:
-    """Each game's left team, followed by its right team."""
+    """Each game's left team, followed by its right team. A game that is too short is left out."""
     for sides in zip(row_files[0::2], row_files[1::2], strict=True):
         teams = [load_rows(path, attributes, midfielders) for path in sides]
         table = pd.DataFrame(np.concatenate([team.attributes for team in teams]), dtype=float)
         offensive = np.concatenate([team.offensive for team in teams])
         rarer = offensive if offensive.mean() <= 0.5 else ~offensive
-        yield from from_table(teams[0].name, table, rarer, **settings)
+        if len(table) >= rows_needed(settings["batches"]):
+            yield from from_table(teams[0].name, table, rarer, **settings)
 
 
 def own(

@@ -42,7 +42,7 @@ def run(
         replay(history, seed=seed, audit_labels=audit_labels, uniform_labels=uniform_labels, **rule)
         for history in SOURCES.get(source, histories.own)(seed=seed, **settings)
     ]
-    return {source: pd.concat(tables).assign(source=source)}
+    return {source: pd.concat(tables or [pd.DataFrame()]).assign(source=source)}
 
 
 def replay(

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
 from falldown.plots.formats import number
 
 MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>|&~$]|(?<!\w)_|_(?!\w)")
-LINE_LETTERS, NARROWEST_CELL = 110, 9
+LINE_LETTERS, NARROWEST_CELL, PAGE_LINES = 110, 9, 45
 LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -45,43 +46,55 @@ class Printed:
         def escaped(text: str) -> str:
             return MARKDOWN_SPECIALS.sub(r"\\\g<0>", text)
 
-        return f"{escaped(self.caption)}\n\n{self._body(escaped, 'pipe')}\n"
+        return f"{escaped(self.caption)}\n\n{_body(self.cells, escaped, 'pipe')}\n"
 
     def latex(self, name: str = "table", folder: str = "results") -> str:
-        """A table that fits the text's width: long cells wrap, and only then does it shrink.
+        """A table that fits the page: long cells wrap, and only then does it shrink.
 
-        It needs the package graphicx, and has the label tab:FOLDER-NAME.
+        A tall one continues in further floats. It needs the package graphicx, and has the label
+        tab:FOLDER-NAME.
         """
+        width = max(NARROWEST_CELL, LINE_LETTERS // max(1, self.cells.shape[1]))
 
-        def escaped(text: str) -> str:
-            return text.translate(str.maketrans(LATEX))
+        def lines(text: str) -> list[str]:
+            return textwrap.wrap(text, width, break_long_words=False) or [""]
 
-        def wrapped(text: str, width: int) -> str:
-            lines = list(map(escaped, textwrap.wrap(text, width, break_long_words=False)))
-            stack = "\\\\".join(lines)
+        def wrapped(text: str) -> str:
+            stack = "\\\\".join(map(_for_latex, lines(text)))
+            if lines(text)[1:]:
+                return f"\\begin{{tabular}}[t]{{@{{}}l@{{}}}}{stack}\\end{{tabular}}"
+            return stack
+
+        def floated(heading: str, rows: pd.DataFrame) -> str:
             return (
-                f"\\begin{{tabular}}[t]{{@{{}}l@{{}}}}{stack}\\end{{tabular}}"
-                if lines[1:]
-                else stack
+                f"\\begin{{table}}\n\\centering\n{heading}\n"
+                "\\footnotesize\\setlength{\\tabcolsep}{3pt}\n"
+                "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
+                f"{_body(rows, wrapped, 'latex_raw')}}}\n\\end{{table}}\n"
             )
 
-        width = max(NARROWEST_CELL, LINE_LETTERS // max(1, self.cells.shape[1]))
-        body = self._body(lambda text: wrapped(text, width), "latex_raw")
-        label = re.sub(r"[^A-Za-z0-9]+", "-", f"{folder}-{name}")
-        return (
-            "% Needs \\usepackage{graphicx}.\n\\begin{table}\n\\centering\n"
-            f"\\caption{{{escaped(self.caption)}}}\n\\label{{tab:{label}}}\n"
-            "\\footnotesize\\setlength{\\tabcolsep}{3pt}\n"
-            "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
-            f"{body}}}\n\\end{{table}}\n"
-        )
+        label = "tab:" + re.sub(r"[^A-Za-z0-9]+", "-", f"{folder}-{name}")
+        heights = [max(len(lines(str(cell))) for cell in row) for row in self.cells.to_numpy()]
+        pages = np.cumsum(heights) // PAGE_LINES
+        heading = f"\\caption{{{_for_latex(self.caption)}}}\n\\label{{{label}}}"
+        continued = f"\\tablename~\\ref{{{label}}}, continued.\\par\\medskip"
+        floats = [
+            floated(continued if page else heading, self.cells[pages == page])
+            for page in range(int(pages.max(initial=0)) + 1)
+        ]
+        return "% Needs \\usepackage{graphicx}.\n" + "".join(floats)
 
-    def _body(self, escaped: Callable[[str], str], kind: str) -> str:
-        header, *rows = (
-            [escaped(" ".join(str(cell).split())) for cell in row]
-            for row in [self.cells.columns, *self.cells.itertuples(index=False)]
-        )
-        return tabulate(rows, header, tablefmt=kind, disable_numparse=True)
+
+def _for_latex(text: str) -> str:
+    return text.translate(str.maketrans(LATEX))
+
+
+def _body(cells: pd.DataFrame, escaped: Callable[[str], str], kind: str) -> str:
+    header, *rows = (
+        [escaped(" ".join(str(cell).split())) for cell in row]
+        for row in [cells.columns, *cells.itertuples(index=False)]
+    )
+    return tabulate(rows, header, tablefmt=kind, disable_numparse=True)
 
 
 def read_markdown(path: Path) -> Printed:
