@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from xopen import xopen
 
-from falldown.cli import batch_files
+from falldown.cli import batch_files, streams
 from falldown.io.tables import delimited, json_lines
 from falldown.studies.data.labelled import read_own
 
@@ -135,6 +135,18 @@ def test_json_keys_that_come_late_or_not_at_all(cli, table, monkeypatch):
     Path("a.jsonl").write_text("\n".join(map(json.dumps, rows)))
     [found] = cli(f"monitor clean.csv a.jsonl {SCORED}").json
     assert (found["labelled"], found["missing"]) == (200, 60)
+
+
+@pytest.mark.parametrize("wrong", ['{"score": 1}, {"score": 0}', '{"score": 1', "[0.5]"])
+def test_a_json_line_must_be_one_whole_object(cli, table, wrong):
+    Path("a.jsonl").write_text(f'{{"score": 0.5}}\n\n{wrong}\n{{"score": 0.5}}\n')
+    assert "line 3 is not one whole object" in cli("monitor clean.csv a.jsonl --score score").err
+
+
+@pytest.mark.parametrize("value", [0.5, None, 'é, "a":\n{', [1, 2]])
+def test_json_output_is_indented_as_usual(value):
+    records = [{"batch": "a", "value": value}] * 2
+    assert streams.as_json(records) == json.dumps(records, indent=2, ensure_ascii=False) + "\n"
 
 
 def test_a_workbook_is_not_guessed_at(cli, table):

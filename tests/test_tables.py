@@ -173,6 +173,7 @@ def period_names(texts, period, date_format):
         ["20240201", "20241230"],
         ["20240201003000", "20241230233000"],
         ["20240201T003000+0200", "20241230T233000-0800"],
+        ["2024-02-01T00:30:00+02:00", "2024-12-30 23:30:00.123-08:00"],
         ["2024-02-01T00:30:00+02:00", "2024-12-30 23:30:00.123-08"],
         ["2024-02-01 00:30:00 UTC", "2024-12-30 23:30:00 +0000 UTC"],
         ["2024-02-01 12:30 AM", "2024-12-30 11:30 PM"],
@@ -193,6 +194,12 @@ def test_dates(dates):
     assert period_names(dates, "week", None) == ["2024-W05", "2025-W01"]
     assert period_names(dates, "day", None) == ["2024-02-01", "2024-12-30"]
     assert sortable_times(dates[::-1], None).argsort().tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("wrong", ["2024-02-01T25:30:00", "2024-02-01T00:30:00 or so"])
+def test_a_wrong_time_is_noticed_among_right_ones_of_its_day(wrong):
+    with pytest.raises(InputError, match="cannot read"):
+        period_names(["2024-02-01T00:30:00", wrong], "day", None)
 
 
 def test_a_date_that_reads_both_ways_is_not_guessed():

@@ -1,5 +1,7 @@
 """The command line. Each command is a module, which is imported only when it is needed."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -58,5 +60,8 @@ def _run(arguments: Sequence[str] | None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     if options.command != "reproduce":
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes time
+        # Hardly any garbage is in cycles, so Python need seldom look for it, and not at the exit.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     status: int = import_module(f"falldown.cli.{options.command}").run(options)
     return status

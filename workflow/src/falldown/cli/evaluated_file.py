@@ -17,7 +17,7 @@ from falldown.io.files import opened
 from falldown.io.tables.batches import Counting, batches_by_column
 from falldown.io.tables.block import Block
 from falldown.io.tables.lists import score_names
-from falldown.io.tables.reader import read_whole, whole_labels, whole_numbers, whole_texts
+from falldown.io.tables.reader import read_whole, whole_labels, whole_numbers
 from falldown.labels import Labels
 
 ONLY_CLASSIFIER = "the classifier"  # the name of one that has a column for each class
@@ -110,7 +110,7 @@ class EvaluatedFile:
 
 def _codes(blocks: Sequence[Block], column: str | None, what: str) -> Any:
     """A number for each distinct value of a column, if one is named."""
-    return Labels.from_codes(*whole_texts(blocks, column, what)).codes if column else None
+    return whole_labels(blocks, column, what).codes if column else None
 
 
 def _groups(blocks: Sequence[Block], options: Namespace) -> dict[str, Integers]:

@@ -1,6 +1,7 @@
 """What a run of `falldown monitor` has found."""
 
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 
 from falldown.cli.batch_files import Source
 from falldown.cli.measures import is_known
@@ -27,7 +28,7 @@ class Findings:
     gravest: tuple[Record, Summary] | None = None  # among the batches that have scores
 
     def add(self, source: Source, result: Record, batch: Summary | None = None) -> None:
-        record = FIELDS | {"batch": source.name} | dict(result)
+        record = {**FIELDS, "batch": source.name, **result}
         self.records.append(record)
         self.sources.append(source)
         if batch is None or not has_scores(record):
@@ -35,7 +36,7 @@ class Findings:
         if self.gravest is None or self.gravity(record) > self.gravity(self.gravest[0]):
             self.gravest = record, batch
 
-    @property
+    @cached_property
     def measures(self) -> list[str]:
         """The watched measures that this reference can give."""
         return [name for name in self.rule.measures if is_known(self.reference.measures.get(name))]

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
 
 from falldown.cli.findings import Findings
 from falldown.cli.measures import NAMES, cell, is_measured
 from falldown.cli.reference import describe
-from falldown.cli.streams import TERMINAL_WIDTH, Record, as_table, width, wrapped
+from falldown.cli.streams import TERMINAL_WIDTH, Record, all_printable, as_table, width, wrapped
 from falldown.errors import printable
 from falldown.plots.formats import number
 
@@ -86,8 +87,10 @@ def terminal_report(findings: Findings, advice: str, commands: str) -> str:
 def _reasons(records: Sequence[Record]) -> list[str]:
     """A line for each run of batches whose reasons differ only in their numbers."""
 
+    without_numbers = cache(lambda reason: re.sub(r"[\d.]+", "", reason))
+
     def kind(record: Record) -> tuple[str, str]:
-        return record["verdict"], re.sub(r"[\d.]+", "", record["reason"])
+        return record["verdict"], without_numbers(record["reason"])
 
     lines = []
     for (verdict, _), group in groupby(records, kind):
@@ -107,14 +110,17 @@ def _reasons(records: Sequence[Record]) -> list[str]:
 
 
 def _fitted(columns: Columns) -> Columns:
-    names = list(map(printable, columns["batch"]))
+    names = all_printable(columns["batch"])
     others = {heading: cells for heading, cells in columns.items() if heading != "batch"}
 
+    lengths = {heading: max(map(len, [heading, *cells])) for heading, cells in others.items()}
+    needed = min(ROOM_FOR_NAMES, max(map(width, ["batch", *names])))
+
     def room() -> int:
-        return TERMINAL_WIDTH - sum(2 + max(map(len, [h, *cells])) for h, cells in others.items())
+        return TERMINAL_WIDTH - sum(2 + lengths[heading] for heading in others)
 
     for heading in SPARE_COLUMNS:
-        if room() < min(ROOM_FOR_NAMES, max(map(width, ["batch", *names]))):
+        if room() < needed:
             others.pop(heading, None)
     most = room()
     short = [_shortened(name, most) for name in names]

@@ -48,7 +48,11 @@ def as_json(records: Sequence[Record]) -> str:
         return value
 
     objects = [{key: plain(value) for key, value in record.items()} for record in records]
-    return json.dumps(objects, indent=2, ensure_ascii=False) + "\n"
+    if not objects or any(list in map(type, one.values()) for one in objects):
+        return json.dumps(objects, indent=2, ensure_ascii=False) + "\n"
+    # The same text, by the encoder in C, which cannot indent but is several times faster.
+    encode = json.JSONEncoder(separators=(",\n    ", ": "), ensure_ascii=False).encode
+    return "[\n" + ",\n".join(f"  {{\n    {encode(one)[1:-1]}\n  }}" for one in objects) + "\n]\n"
 
 
 def as_csv(records: Sequence[Record]) -> str:
@@ -70,6 +74,11 @@ def width(text: str) -> int:
         return len(text)
     shown = [c for c in text if not unicodedata.combining(c)]
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in shown)
+
+
+def all_printable(texts: Sequence[str]) -> Sequence[str]:
+    """As `printable` for each, which a long column seldom needs."""
+    return texts if "".join(texts).isprintable() else list(map(printable, texts))
 
 
 def wrapped(paragraphs: Iterable[str]) -> list[str]:
@@ -114,10 +123,11 @@ def as_table(rows: Sequence[Sequence[str]], notes: Sequence[str]) -> str:
     """Aligned columns, the first and any wordy ones to the left, and the notes below."""
     columns = []
     for place, column in enumerate(zip(*rows, strict=True)):
-        cells = list(map(printable, column))
-        widest = max(map(width, cells))
+        cells = all_printable(column)
+        widths = list(map(width, cells))
+        widest = max(widths)
         left = place == 0 or cells[0] in ("verdict", "evidence", "largest gap")
-        gaps = [" " * (widest - width(cell)) for cell in cells]
+        gaps = [" " * (widest - own) for own in widths]
         columns.append([c + g if left else g + c for c, g in zip(cells, gaps, strict=True)])
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
     return "\n".join([*lines, "", *map(printable, notes)]) + "\n"

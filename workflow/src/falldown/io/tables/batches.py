@@ -7,9 +7,9 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from falldown.arrays import Booleans, Floats, run_starts
+from falldown.arrays import Booleans, Floats, Integers, run_starts
 from falldown.errors import InputError, listed, naming
-from falldown.io.tables.block import Block
+from falldown.io.tables.block import Block, shared_codes
 from falldown.labels import Labels, normalised
 from falldown.monitoring.summary import Summary
 
@@ -31,12 +31,13 @@ class Counting:
 
 
 class Tallies:
-    """Several batches' rows so far. They share one allowance of rows that wait to be counted."""
+    """Several batches' rows so far. The rows wait together, and are sorted out now and then."""
 
     def __init__(self, counting: Counting) -> None:
         self.counting = counting
-        self.waiting: dict[str, list[Floats]] = defaultdict(list)
-        self.counted: dict[str, list[Summary]] = defaultdict(list)
+        self.waiting: list[Floats] = []
+        self.owners: list[Integers] = []  # each waiting row's batch, if there are several
+        self.counted: dict[int, list[Summary]] = defaultdict(list)
         self.code_of: dict[str, int] = {}  # each label's spelling, across all blocks
         self.held = 0
 
@@ -44,41 +45,41 @@ class Tallies:
         """A block's scores and, if it has labels, their codes as one more column."""
         columns = [block.numbers(name) for name in self.counting.scores]
         if (label := self.counting.label) and label in block.columns:
-            codes, texts = block.texts(label)
-            shared = [self.code_of.setdefault(text, len(self.code_of)) for text in texts]
-            columns.append(np.array(shared, dtype=float)[codes])
+            columns.append(shared_codes(*block.texts(label), self.code_of))
         return np.column_stack(columns)
 
-    def add(self, name: str, rows: Floats) -> None:
-        self.waiting[name].append(rows)
+    def add(self, rows: Floats, owners: Integers | None = None) -> None:
+        """Without owners, the rows are those of batch 0."""
+        self.waiting.append(rows)
+        if owners is not None:
+            self.owners.append(owners)
         self.held += rows.size
         if self.held > MOST_WAITING:
-            self.held = 0
-            for batch, parts in self.waiting.items():
-                if parts:
-                    self._count(batch)
-            if sum(_distinct(s) for parts in self.counted.values() for s in parts) > (
-                MOST_DISTINCT_SCORES
-            ):
-                raise InputError(
-                    f"has more than the limit of {MOST_DISTINCT_SCORES:,} distinct scores"
-                )
+            self._count_waiting()
+            kept = sum(_distinct(summary) for parts in self.counted.values() for summary in parts)
+            if kept > (most := MOST_DISTINCT_SCORES):
+                raise InputError(f"has more than the limit of {most:,} distinct scores")
 
-    def take(self, name: str) -> Summary:
-        if self.waiting[name] or not self.counted[name]:
-            self._count(name)
-        del self.waiting[name]
-        return Summary.pooled(self.counted.pop(name))
+    def take(self, batch: int = 0) -> Summary:
+        if self.waiting or not self.counted[batch]:
+            self._count_waiting()
+        return Summary.pooled(self.counted.pop(batch))
 
-    def _count(self, name: str) -> None:
-        width = len(self.counting.scores)
-        rows = np.concatenate(self.waiting[name] or [np.empty((0, width))])
-        self.waiting[name].clear()
-        counted = self.counted[name]
-        if rows.shape[1] > width:
-            counted.append(self.counting.summarise(rows[:, :width], self._labels(rows[:, width])))
+    def _count_waiting(self) -> None:
+        rows = np.concatenate(self.waiting or [np.empty((0, len(self.counting.scores)))])
+        if self.owners:
+            owners = np.concatenate(self.owners)
+            order = owners.astype(np.min_scalar_type(owners.max())).argsort(kind="stable")
+            for places in np.split(order, run_starts(owners[order])[1:-1]):
+                self._count(rows[places], self.counted[int(owners[places[0]])])
         else:
-            counted.append(self.counting.summarise(rows))
+            self._count(rows, self.counted[0])
+        self.waiting, self.owners, self.held = [], [], 0
+
+    def _count(self, rows: Floats, counted: list[Summary]) -> None:
+        width = len(self.counting.scores)
+        labels = self._labels(rows[:, width]) if rows.shape[1] > width else None
+        counted.append(self.counting.summarise(rows[:, :width], labels))
         # Tied scores pool into next to nothing. Others are pooled once, at the end.
         if 2 * counted[-1].columns[-1].values.size < len(rows):
             while len(counted) > 1 and _distinct(counted[-2]) <= 2 * _distinct(counted[-1]):
@@ -102,8 +103,8 @@ def _require_few(batches: int, advice: str) -> None:
 def one_batch(blocks: Iterable[Block], counting: Counting) -> Summary:
     tallies = Tallies(counting)
     for block in blocks:
-        tallies.add("", tallies.rows(block))
-    return tallies.take("")
+        tallies.add(tallies.rows(block))
+    return tallies.take()
 
 
 def batches_of_size(blocks: Iterable[Block], counting: Counting, size: int) -> Iterator[Batch]:
@@ -113,12 +114,12 @@ def batches_of_size(blocks: Iterable[Block], counting: Counting, size: int) -> I
         _require_few(-(-(rows + len(block)) // size), "raise --batch-size")
         ends = range(size - rows % size, len(block), size)
         for part in np.split(tallies.rows(block), ends):
-            tallies.add("", part)
+            tallies.add(part)
             rows += len(part)
             if rows % size == 0:
-                yield f"rows {rows - size + 1}-{rows}", tallies.take("")
+                yield f"rows {rows - size + 1}-{rows}", tallies.take()
     if rows % size:
-        yield f"rows {rows - rows % size + 1}-{rows}", tallies.take("")
+        yield f"rows {rows - rows % size + 1}-{rows}", tallies.take()
 
 
 def batches_by_column(
@@ -131,19 +132,17 @@ def batches_by_column(
 ) -> Iterator[Batch]:
     """A batch for each value of `by`, as they first appear, or for each period, in time order."""
     tallies, grouping = Tallies(counting), Grouping(by, period, date_format)
+    code_of: dict[str, int] = {}
     for block in blocks:
-        codes, names = grouping.values(block)
-        _require_few(len(tallies.waiting.keys() | names), "for times, add --period")
-        order = codes.astype(np.min_scalar_type(len(names))).argsort(kind="stable")
-        groups = np.split(tallies.rows(block)[order], run_starts(codes[order])[1:-1])
-        for name, part in zip(names, groups, strict=True):
-            tallies.add(name, part)
+        owners = shared_codes(*grouping.values(block), code_of)
+        _require_few(len(code_of), "for times, add --period")
+        tallies.add(tallies.rows(block), owners)
 
     members = defaultdict(list)
-    for value, key in grouping.keys(tallies.waiting).items():
+    for value, key in grouping.keys(code_of).items():
         members[key].append(value)
     for key in sorted(members, key=lambda key: (key == NO_NAME, key)) if period else members:
-        parts = {value: tallies.take(value) for value in members[key]}
+        parts = {value: tallies.take(code_of[value]) for value in members[key]}
         commonest = max(parts, key=lambda value: parts[value].columns[-1].size)
         yield key if period else commonest, Summary.pooled(list(parts.values()))
 

@@ -27,6 +27,11 @@ def booleans(flags: pa.Array) -> Booleans:
     return np.from_dlpack(pc.cast(flags, pa.uint8())).view(bool) if len(flags) else np.ones(0, bool)
 
 
+def shared_codes(codes: Integers, texts: Sequence[str], code_of: dict[str, int]) -> np.ndarray:
+    """Turn one block's codes into those of all blocks. New texts are added to `code_of`."""
+    return np.array([code_of.setdefault(text, len(code_of)) for text in texts], np.int32)[codes]
+
+
 def find_columns(header: Sequence[str], wanted: Sequence[str]) -> list[int]:
     """Match names exactly or, failing that, whatever their letter case and outer spaces."""
     places = []

@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -23,6 +22,7 @@ MOST_FORMATS = 6  # in one column, as when midnight has no time of day
 LOG_FORMATS = ("%a %b %d %H:%M:%S %z %Y", "%d/%b/%Y:%H:%M:%S %z")  # which pandas does not find
 
 TIME_OF_DAY = r"(?:^|[T _])(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?([^\d:]|$)"
+ISO_TIME = r"^\d{4}-\d\d-\d\d[T ]([01]\d|2[0-3])(:[0-5]\d){2}(\.\d+)?(Z|[+-][01]\d:[0-5]\d)?$"
 CLOCK = r"(?:\d:\d\d|T\d{4,6})(?:[.,]\d+)?(?: ?[AP]M)?"
 OFFSET = r"[+-]\d\d(?::?\d\d)?"
 # pandas knows few names of zones, and some, such as CST, stand for several.
@@ -64,7 +64,10 @@ class DateReader:
         alike = np.arange(len(texts))
         if _numbers(texts) is None:
             # Reading takes long, so one text stands for all that differ only in the time of day.
-            cut = pc.replace_substring_regex(texts, TIME_OF_DAY, r" \1", max_replacements=1)
+            if pc.all(pc.match_substring_regex(texts, ISO_TIME)).as_py():  # faster than replacing
+                cut = pc.utf8_slice_codeunits(texts, 0, len("2020-12-31"))
+            else:
+                cut = pc.replace_substring_regex(texts, TIME_OF_DAY, r" \1", max_replacements=1)
             days_alike = pc.dictionary_encode(cut)
             alike = days_alike.indices.to_numpy()
             texts = texts.take(pc.index_in(days_alike.dictionary, cut))
@@ -86,13 +89,12 @@ class DateReader:
         return dict(zip(self.days, days.strftime(PERIOD_NAMES[period]), strict=True))
 
 
-def sortable_times(texts: Sequence[str], date_format: str | None) -> np.ndarray:
+def sortable_times(texts: pa.Array | list[str], date_format: str | None) -> np.ndarray:
     """Dates, or plain numbers such as frame counts, whose order needs no unit."""
-    column, reader = pa.array(texts, pa.string()), DateReader(date_format)
+    column, reader = pa.array(texts, pa.large_string()), DateReader(date_format)
     if date_format is None and (numbers := _numbers(column)) is not None:
         return numbers
-    readings = reader.read(column)
-    return readings[reader.way()]
+    return reader.read(column)[reader.way()]
 
 
 def _numbers(texts: pa.Array) -> Floats | None:

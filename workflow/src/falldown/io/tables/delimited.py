@@ -52,19 +52,20 @@ def read_delimited(file: TextIO, wanted: Wanted) -> Iterator[Block]:
     places = wanted.places(header.names)
 
     line, rows, blank_lines, first_blank = header.line + 1, 0, 0, 0
-    for piece, is_last in _whole_rows(file, body, header.separator):
+    for piece, is_last in _whole_rows(file, body, header):
         if is_last and (quote := _open_quote(piece, header.separator)) is not None:
             raise _quote_error(piece, quote, line)
         if header.commented and header.separator == " ":  # as with savetxt's fmt="%10.5f"
             piece = re.sub(rb"(?m)^ +| +$| +(?= )", b"", piece)
         table, lines, line = _parse(piece.rstrip(b"\n") + b"\n" if is_last else piece, header, line)
-        cells = [column.combine_chunks() for column in table.columns]
+        cells = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
         empty = _empty_rows(cells, list(places.values()))
         if empty.any():
             if len(cells) <= max(len(set(wanted.scores)), 1):
                 blank_lines += int(empty.sum())
                 first_blank = first_blank or int(lines[empty.argmax()])
-            keep = pc.cast(_as_arrow(~empty), pa.bool_())
+            bits = pa.py_buffer(np.packbits(~empty, bitorder="little"))
+            keep = pa.Array.from_buffers(pa.bool_(), empty.size, [None, bits])
             cells, lines = [column.filter(keep) for column in cells], lines[~empty]
         rows += lines.size
         if is_last and blank_lines > max(HARMLESS_EMPTY_ROWS, rows // 1000):
@@ -145,18 +146,19 @@ def _fitted(header: Header, body: str) -> Header:
     return header
 
 
-def _whole_rows(file: TextIO, text: str, separator: str) -> Iterator[tuple[bytes, bool]]:
+def _whole_rows(file: TextIO, text: str, header: Header) -> Iterator[tuple[bytes, bool]]:
     """Pieces that end where a row ends, and whether each is the last."""
-    held = text.encode()
-    while more := file.read(PIECE).encode():
-        end = held.rfind(b"\n") + 1
-        if (quoted_row := _open_quote(held[:end], separator)) is not None:
-            end = quoted_row
-        if len(held) - end > PIECE:
+    # Short pieces stay in the processor's cache, but each costs some time for every column.
+    held, size = text.encode(), PIECE if len(header.names) > 8 else PIECE // 4
+    while more := file.read(size).encode():
+        piece = held[: held.rfind(b"\n") + 1]
+        if (quoted_row := _open_quote(piece, header.separator)) is not None:
+            piece = held[:quoted_row]
+        if len(held) - len(piece) > PIECE:
             raise InputError(f"has a row, or an unclosed quotation, of more than {PIECE:,} bytes")
-        if end:
-            yield held[:end], False
-        held = held[end:] + more
+        if piece:
+            yield piece, False
+        held = held[len(piece) :] + more
     if held.strip():
         yield held, True
 
@@ -245,10 +247,6 @@ def _empty_rows(cells: list[pa.Array], wanted: list[int]) -> Booleans:
         if not empty.any():
             break
     return empty
-
-
-def _as_arrow(flags: Booleans) -> pa.Array:
-    return pa.Array.from_buffers(pa.uint8(), flags.size, [None, pa.py_buffer(flags.view("u1"))])
 
 
 def _refuse_totals(cells: list[pa.Array], line: int) -> None:

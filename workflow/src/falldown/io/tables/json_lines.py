@@ -7,6 +7,7 @@ began with nulls or whole numbers goes on otherwise.
 import itertools
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, TextIO
 
 import numpy as np
@@ -21,33 +22,35 @@ DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 
 
 def read_json_lines(file: TextIO, wanted: Wanted) -> Iterator[Block]:
-    rows = ((number, _row(line, number)) for number, line in enumerate(file, 1) if line.strip())
+    lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
     keys: dict[str, Any] = {}
     lists: set[str] = set()
     # A row may leave a key out, so only the whole file tells what the other columns are.
-    while chunk := dict(itertools.islice(rows, None if wanted.others else ROWS_AT_ONCE)):
-        for row in chunk.values():
-            keys.update(row)
-            lists.update(key for key, value in row.items() if type(value) is list)
-        header = list(keys)
-        columns = {}
+    while chunk := dict(itertools.islice(lines, None if wanted.others else ROWS_AT_ONCE)):
+        rows = _rows(chunk)
+        keys |= dict.fromkeys(itertools.chain.from_iterable(rows))
+        if any("[" in line for line in chunk.values()):
+            lists |= {key for row in rows for key, value in row.items() if type(value) is list}
+        header, columns = list(keys), {}
         for name, place in wanted.places(header, list(lists)).items():
             key = header[place]
-            columns[name] = _column([row.get(key) for row in chunk.values()], key in lists)
+            columns[name] = _column([row.get(key) for row in rows], key in lists)
         absent = {n: pa.nulls(len(chunk), pa.string()) for n in wanted.optional if n not in columns}
         yield Block(columns | absent, np.array(list(chunk)), absent=list(absent))
 
 
-def _row(line: str, number: int) -> dict[str, Any]:
-    try:
-        row = DECODER.decode(line)
-    except (ValueError, RecursionError):
-        row = None
-    if not isinstance(row, dict):
-        raise InputError(
-            f"line {number:,} is not one whole object, as in JSON Lines: {line.strip()[:80]!r}"
-        )
-    return row
+def _rows(lines: dict[int, str]) -> list[dict[str, Any]]:
+    """Decode all the lines in one call or, if that fails, one at a time to find the wrong one."""
+    with suppress(ValueError, RecursionError):
+        rows: list[Any] = DECODER.decode(f"[{','.join(lines.values())}]")
+        if list(map(type, rows)) == [dict] * len(lines):
+            return rows
+    if len(lines) > 1:
+        return [_rows({number: line})[0] for number, line in lines.items()]
+    [(number, line)] = lines.items()
+    raise InputError(
+        f"line {number:,} is not one whole object, as in JSON Lines: {line.strip()[:80]!r}"
+    )
 
 
 def _column(cells: list[Any], of_lists: bool) -> pa.Array:

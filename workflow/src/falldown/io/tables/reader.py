@@ -7,14 +7,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO
 
 import numpy as np
+import pyarrow as pa
 
 from falldown.arrays import Booleans, Floats
 from falldown.errors import InputError
 from falldown.io.files import ZIP_STARTS, Folder, first_bytes
-from falldown.io.tables.block import Block, Wanted
+from falldown.io.tables.block import Block, Wanted, shared_codes
 from falldown.io.tables.delimited import read_delimited
 from falldown.io.tables.lists import with_parts
-from falldown.labels import Labels, is_missing
+from falldown.labels import Labels
 
 MOST_ROWS = 1_000_000_000  # streamed
 MOST_ROWS_HELD = 100_000_000  # where every row has to be in memory
@@ -35,8 +36,7 @@ def read_blocks(
 
     In a file with no columns but `scores`, an empty row could be a row of missing scores.
     """
-    columns = list(dict.fromkeys(columns))
-    rows = 0
+    columns, rows = list(dict.fromkeys(columns)), 0
     try:
         blocks = _in_its_format(file, Wanted(columns, optional, others, scores), encoding)
         for block in with_parts(_with_progress(blocks) if sys.stderr.isatty() else blocks, columns):
@@ -81,28 +81,21 @@ def whole_numbers(blocks: Sequence[Block], name: str, *, complete: bool = False)
     return np.concatenate([block.numbers(name, complete=complete) for block in blocks])
 
 
-def whole_texts(blocks: Sequence[Block], name: str, what: str) -> tuple[np.ndarray, list[str]]:
-    """As `Block.texts`, for a whole column in which nothing may be missing."""
-    codes, texts = _spellings(blocks, name)
-    _refuse_missing(blocks, name, what, np.array(list(map(is_missing, texts)))[codes])
-    return codes, texts
+def whole_texts(blocks: Sequence[Block], name: str, what: str) -> tuple[np.ndarray, pa.Array]:
+    """As `Block.texts`, for a whole column with nothing missing and perhaps no two cells alike."""
+    present, texts = zip(*(block.filled(name) for block in blocks), strict=True)
+    _refuse_missing(blocks, name, what, ~np.concatenate(present))
+    encoded = pa.chunked_array(texts).cast(pa.large_string()).combine_chunks().dictionary_encode()
+    return np.from_dlpack(encoded.indices), encoded.dictionary
 
 
-def whole_labels(blocks: Sequence[Block], name: str) -> Labels:
-    # Only all the spellings together tell whether one such as NA is a class.
-    labels = Labels.from_codes(*_spellings(blocks, name), partial=True)
-    _refuse_missing(blocks, name, "label", labels.codes < 0)
-    return labels
-
-
-def _spellings(blocks: Sequence[Block], name: str) -> tuple[np.ndarray, list[str]]:
+def whole_labels(blocks: Sequence[Block], name: str, what: str = "label") -> Labels:
     code_of: dict[str, int] = {}
-    codes = []
-    for block in blocks:
-        block_codes, texts = block.texts(name)
-        shared = [code_of.setdefault(text, len(code_of)) for text in texts]
-        codes.append(np.array(shared, dtype=np.int32)[block_codes])
-    return np.concatenate(codes), list(code_of)
+    codes = np.concatenate([shared_codes(*block.texts(name), code_of) for block in blocks])
+    # Only all the spellings together tell whether one such as NA is a class.
+    labels = Labels.from_codes(codes, list(code_of), partial=True)
+    _refuse_missing(blocks, name, what, labels.codes < 0)
+    return labels
 
 
 def _refuse_missing(blocks: Sequence[Block], name: str, what: str, missing: Booleans) -> None:
