@@ -1,30 +1,72 @@
-"""Time the command against its peers, from start to exit, asserting equal results.
+"""Time the command from start to exit.
 
-command.py [--scale FACTOR] [--without-peers]
+command.py [--scale FACTOR] [--without-peers]   against its peers, asserting equal results
+command.py paths [--scale FACTOR] [WORD]        each path, at its usual size and at ten times that
 """
 
+import argparse
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 from numpy.testing import assert_allclose
-from pyarrow import csv
 
+import tables
 from environments import HERE, peer_command
-from races import KINDS, race, run_races
+from falldown.cli.status import ERROR
+from races import KINDS, print_table, race, run_races
+from tables import FALLDOWN, saved
+
+PATHS = (  # each one's name, its usual rows, and the function that prepares it, with more arguments
+    ("monitor, CSV", 1_000_000, tables.monitor, "log.csv"),
+    ("monitor, JSON Lines", 100_000, tables.monitor, "log.jsonl"),
+    ("monitor, workbook", 10_000, tables.monitor, "log.xlsx"),
+    ("monitor, folder of 100 Parquet parts", 1_000_000, tables.monitor, "parts"),
+    ("monitor, Parquet lists of 10 classes", 100_000, tables.lists),
+    ("monitor with labels", 1_000_000, tables.monitor, "log.csv", "--label=label"),
+    ("monitor by week, ISO times", 1_000_000, tables.by_week, "ISO"),
+    ("monitor by week, epoch times", 1_000_000, tables.by_week, "epoch"),
+    (
+        "monitor by week, with labels and a page",
+        100_000,
+        tables.by_week,
+        "ISO",
+        "--label=label",
+        "--html=page.html",
+    ),
+    ("monitor by groups of ten rows, tree", 100_000, tables.groups, "tree"),
+    ("monitor by groups of ten rows, continuous", 100_000, tables.groups, "continuous"),
+    ("reference --time, ISO times", 100_000, tables.in_time_order, "ISO"),
+    ("reference --time, epoch times", 100_000, tables.in_time_order, "epoch"),
+    ("sample", 100_000, tables.sample),
+    ("audit, one round", 100_000, tables.audit),
+    ("evaluate, 3 classifiers", 100_000, tables.evaluate),
+    ("evaluate, 3 classifiers, 10 folds", 100_000, tables.evaluate, "--fold=fold"),
+    ("evaluate, 3 classifiers, by 20 groups", 100_000, tables.evaluate, "--by=region"),
+    ("evaluate, 3 classifiers, with a page", 100_000, tables.evaluate, "--html=page.html"),
+    ("evaluate, 50 classes", 10_000, tables.evaluate_classes, 50),
+    ("rank, 10 classifiers", 30, tables.rank),
+)
 
 
 def whole_process(rows, peer, folder):
     files = [folder / f"{name}-{rows}.csv" for name in ("reference", "batch")]
     for path, size in zip(files, (min(rows, 100_000), rows), strict=True):
         if not path.exists():
-            csv.write_csv(pa.table({"id": np.arange(size), "score": KINDS["tree"](size)}), path)
-    ours = [sys.executable, "-m", "falldown", "monitor", *files, "--score=score", "--format=json"]
-    script = [sys.executable, HERE / "peers/with_scipy.py", *files]
-    theirs = peer_command("evidently", "files", *files) if peer == "Evidently" else script
+            saved(path, pa.table({"id": np.arange(size), "score": KINDS["tree"](size)}))
+    ours = [*FALLDOWN, "monitor", *files, "--score=score", "--format=json"]
+    if peer == "Evidently":
+        theirs = peer_command("evidently", "files", *files)
+    elif peer == "Polars":
+        theirs = peer_command("polars", *files)
+    else:
+        theirs = [sys.executable, HERE / "peers/with_scipy.py", *files]
 
     def answer(command):
         return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)[0]
@@ -41,10 +83,38 @@ def whole_process(rows, peer, folder):
 
 def contests(scale, folder):
     """Each one's work, peer, goal, and function with its arguments."""
-    for rows in (100, int(scale * 1e7)):
-        for peer, goal in (("pandas and SciPy", 2), ("Evidently", 5)):
+    for rows, script_goal in ((100, 2), (int(scale * 1e7), 5)):
+        for peer, goal in (("pandas and SciPy", script_goal), ("Evidently", 5), ("Polars", 1)):
             yield f"falldown monitor, {rows:,} rows", peer, goal, whole_process, rows, peer, folder
 
 
+def cpu_time(prepare, rows, arguments):
+    """Of one run, in seconds."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [*FALLDOWN, *prepare(Path(folder), rows, *arguments)]
+        before = os.times()
+        status = subprocess.run(command, stdout=subprocess.DEVNULL, cwd=folder, check=False)
+        after = os.times()
+    assert status.returncode != ERROR, command
+    return sum(after[2:4]) - sum(before[2:4])  # the children's user and system time
+
+
+def time_paths(words):
+    parser = argparse.ArgumentParser(prog="command.py paths")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the sizes")
+    parser.add_argument("word", nargs="?", default="", help="only paths with this in their name")
+    options = parser.parse_args(words)
+    table = []
+    for name, usual, prepare, *arguments in PATHS:
+        if options.word in name:
+            rows = int(usual * options.scale)
+            times = [cpu_time(prepare, size, arguments) for size in (rows, 10 * rows)]
+            table.append([name, f"{rows:,}", *(f"{seconds:.1f}" for seconds in times)])
+    print_table(table, ["Work", "Rows", "CPU time, s", "Ten times the rows, s"])
+
+
 if __name__ == "__main__":
-    run_races(contests, __doc__)
+    if sys.argv[1:2] == ["paths"]:
+        time_paths(sys.argv[2:])
+    else:
+        run_races(contests, __doc__)

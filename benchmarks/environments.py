@@ -10,6 +10,7 @@ ROOT = HERE.parent
 PACKAGES = {
     "nannyml": ["nannyml==0.13.1", "statsmodels"],  # needs Python 3.12 or older
     "evidently": ["evidently==0.7.23", "pandas<3.1"],
+    "polars": ["polars==2.2.0"],
     "ppi": ["ppi-python==0.2.3"],
 }
 QUIET = dict.fromkeys(

@@ -49,12 +49,12 @@ def run_races(contests, description):
     """`contests(scale, folder)` yields each one's work, peer, goal, function and arguments."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the sizes")
-    parser.add_argument("--without-peers", action="store_true", help="no NannyML or Evidently")
+    parser.add_argument("--without-peers", action="store_true", help="none that needs installing")
     options = parser.parse_args()
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         for work, peer, goal, contest, *arguments in contests(options.scale, Path(folder)):
-            if options.without_peers and peer.startswith(("NannyML", "Evidently")):
+            if options.without_peers and peer.startswith(("NannyML", "Evidently", "Polars")):
                 continue
             ours, theirs = contest(*arguments)
             times, ratio = map(milliseconds, (ours, theirs)), theirs / ours
