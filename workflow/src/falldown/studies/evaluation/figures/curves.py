@@ -91,7 +91,8 @@ def cauc_vs_aved(measures: pd.DataFrame) -> Plot:
             if absent := len(runs) - len(found):  # their CAUC is 0, and they have no AveD
                 spot = reach * (1 + STRIP * (place + 0.5) / len(styles)), 0
                 panel.plot(*spot, **style | {"label": None, "fillstyle": "none", "markersize": 5})
-                above = {"xytext": (0, 6), "textcoords": "offset points", "fontsize": "x-small"}
+                lift = 6 + 7 * (place % 2)  # so that neighbours do not read as one number
+                above = {"xytext": (0, lift), "textcoords": "offset points", "fontsize": "x-small"}
                 panel.annotate(str(absent), spot, ha="center", **above)
         panel.axvspan(reach, (1 + STRIP) * reach, color="#eeeeee", lw=0, label="no confident point")
         panel.set_xlim(-0.04 * reach, (1 + STRIP) * reach)

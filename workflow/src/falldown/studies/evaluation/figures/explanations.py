@@ -80,9 +80,7 @@ def _formula(simulated: pd.DataFrame, measures: pd.DataFrame, note: str) -> Plot
     figure, axes = new_plot(5, 2, 2, note=note)
     axes[0].plot(simulated.break_even_recall, simulated.formula, color=GREY, label="the formula")
     axes[0].plot(simulated.break_even_recall, simulated.cauc, "kx", label="simulated")
-    axes[0].set(
-        title="CAUC peaks at a middling classifier", xlabel="break-even recall", ylabel="CAUC"
-    )
+    axes[0].set(title="CAUC peaks short of perfection", xlabel="break-even recall", ylabel="CAUC")
     axes[0].set_ylim(0, None)
 
     means = measures.groupby(["classifier", "data_set"], sort=False).mean(numeric_only=True)

@@ -5,6 +5,7 @@
 #let text-of(value) = if value == none { "" } else { str(value) }
 #let signed(value) = text-of(value).replace(regex("(^|\\s)-(\\d)"), found => found.captures.at(0) + "−" + found.captures.at(1))
 #let percent(share) = str(calc.round(100 * share)) + "%"
+#let count(number, noun) = str(number) + " " + noun + if number != 1 { "s" }
 
 // A fact, by its study and name.
 #let fact(name) = data.facts.at(name)
@@ -16,6 +17,12 @@
   shown(name) + if interval != none { " (" + signed(interval.trim("from ", at: start)) + ")" }
 }
 
+// A setting's value, cut short if it is long.
+#let shortened(value) = {
+  let parts = json.encode(value, pretty: false).clusters().chunks(60)
+  parts.first().join() + if parts.len() > 1 { "…" }
+}
+
 // A claim, by its id.
 #let claim(id) = data.claims.find(row => row.id == id)
 #let verdict(id) = (
@@ -24,7 +31,8 @@
   "not replicated": "does not replicate",
   "not testable": "cannot be tested on this run",
 ).at(claim(id).verdict)
-#let holds-in(id) = if claim(id).holds_in == none { "none" } else { percent(claim(id).holds_in) }
+#let testable(id) = claim(id).verdict != "not testable"
+#let holds-in(id) = percent(claim(id).holds_in)
 #let counted = data.claims.filter(row => row.kind == "claim" and row.study in ("monitoring", "evaluation"))
 #let tally(verdict) = counted.filter(row => row.verdict == verdict).len()
 
@@ -44,7 +52,8 @@
   )
 }
 
-#let printed(name) = {
+#let printed(name, note: none) = {
   let found = data.tables.at(name)
-  figure(ruled(found.header, found.rows.map(row => row.map(signed))), caption: found.caption, placement: auto)
+  let rows = found.rows.map(row => row.map(signed))
+  figure(ruled(found.header, rows), caption: [#found.caption #note], placement: auto)
 }
