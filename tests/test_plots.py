@@ -10,7 +10,9 @@ from matplotlib.figure import Figure
 import falldown
 from falldown import InputError, Reference, plots
 from falldown.plots.classifier_curves import curve_styles
+from falldown.plots.style import new_plot
 from falldown.studies.pipeline import fingerprint
+from falldown.studies.report.pictures import without_caveat
 
 LABELS = np.arange(200) % 4 == 0
 NAMES = ["$a_{$", "_b"]  # Matplotlib would fail on the first, and hide the second
@@ -122,3 +124,18 @@ def test_scores_show_the_gap_of_the_check():
     )
     with pytest.raises(InputError, match="same number"):
         plots.scores(reference, np.eye(3))
+
+
+def test_a_caveat_stands_below_the_picture_and_moves_nothing_in_it(tmp_path):
+    def picture(note):
+        with matplotlib.rc_context():
+            figure, axes = new_plot(2, note=note)
+            axes[0].plot([0, 1], label="a line")
+            figure.legend_below(axes)
+            figure.save(tmp_path / "a.png")
+        return without_caveat(tmp_path / "a.png")
+
+    (plain, _), (cropped, caveat) = picture(""), picture("The games are substitutes.")
+    assert caveat == "The games are substitutes."
+    ink = [np.flatnonzero((np.array(p) < 128).any(axis=(1, 2)))[-1] for p in (plain, cropped)]
+    assert abs(ink[0] - ink[1]) <= 1

@@ -114,6 +114,10 @@ def test_figures_needs_only_the_sources_own_experiments(project):
     rules = would_run(project, "--forceall", "--", "figures")
     assert {"draw_synthetic", "draw_robocup", "draw_evaluation", "draw_pitfalls"} < rules
     assert not rules & {"coverage", "drift_grid", "game_specifications", "score_forests", "claims"}
+    assert not would_run(project, "--", "figures")
+    assert "draw_robocup" in would_run(
+        project, "--config", "figures={formats: [svg]}", "--", "figures"
+    )
 
 
 def test_every_latex_table_compiles_and_fits_the_page(project, tmp_path):

@@ -42,10 +42,9 @@ def record(rerun, key, **values):
     path.write_text(json.dumps(provenance))
 
 
-def test_a_difference_within_the_tolerance_passes(rerun, capsys):
+def test_a_difference_within_the_tolerance_passes(rerun):
     change(rerun, CELLS, lambda t: t.assign(accuracy=t.accuracy - 0.004)[::-1])
-    verify(**rerun)
-    assert "reproduces all" in capsys.readouterr().out
+    assert "reproduces all" in verify(**rerun)["verified"]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +54,7 @@ def test_a_difference_within_the_tolerance_passes(rerun, capsys):
         (CELLS, lambda t: t.assign(ks_sas=None), "in 64 of 64 rows"),
         (CELLS, lambda t: t[2:], "2 rows are missing"),
         (CELLS, lambda t: t.drop(columns="ks_sas"), "lacks the columns ks_sas"),
-        ("claims", lambda t: t.assign(verdict=t.verdict.mask(t.id == "R5", "x")), "R5 is x, not"),
+        ("claims", lambda t: t.assign(verdict=t.verdict.mask(t.id == "R5", "x")), "R5 has x,"),
     ],
 )
 def test_a_difference_fails_and_is_named_with_its_likely_causes(rerun, capsys, name, edit, said):

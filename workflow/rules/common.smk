@@ -31,6 +31,7 @@ HELD_OUT = {
 }
 ALL_GAMES = GAMES | HELD_OUT
 OWN_DATA = {entry["name"]: entry for entry in config["evaluation"]["extra_data_sets"]}
+FORMATS = sorted({"png", "pdf", *config["figures"]["formats"]})
 DOWNLOADS = "results/evaluation/downloads"
 # `tables`, `figures` and `printed` note their files here, for the claims and the report.
 EVIDENCE = {}
@@ -83,8 +84,7 @@ def figures(folder, names):
             raise WorkflowError(f"the figure {name!r} needs a caption in {caption}")
         png = f"results/{folder}/{name}.png"
         files.append(report(png, caption=str(caption), category=study))
-        formats = {"pdf", *config["figures"]["formats"]} - {"png"}
-        files += [f"results/{folder}/{name}.{kind}" for kind in sorted(formats)]
+        files += [f"results/{folder}/{name}.{kind}" for kind in FORMATS if kind != "png"]
         SHOWN.append(png)
     return files
 

@@ -7,10 +7,13 @@ PAPER_FIGURES = """
     monitoring/robocup/share_baseline evaluation/cauc_vs_aved evaluation/what_cauc_measures
 """.split()
 PAPER_TABLES = ["monitoring/synthetic/table_1_1", "drift/real_verdicts"]
-SOURCES_OWN = """
+SOURCES_TABLES = """
     monitoring/synthetic/table_1_1 monitoring/robocup/table_1_2 monitoring/robocup/table_1_3
-    monitoring/robocup/figure_1_1 monitoring/robocup/figure_1_2 evaluation/counterexamples
-    evaluation/roc_bands evaluation/roc_confident evaluation/cauc_vs_aved evaluation/auc
+    evaluation/counterexamples evaluation/auc
+""".split()
+SOURCES_FIGURES = """
+    monitoring/robocup/figure_1_1 monitoring/robocup/figure_1_2
+    evaluation/roc_bands evaluation/roc_confident evaluation/cauc_vs_aved
 """.split()
 EXPECTED = ROOT / "data/expected"
 LAYOUTS = yaml.safe_load((EXPECTED / "tolerances.yaml").read_text(encoding="utf-8"))
@@ -38,21 +41,36 @@ use rule step as paper with:
         checksums=checksums(PAPER_TEXTS),
 
 
-# Only the two sources' own tables and figures. Their rules write every format.
+# Only the two sources' own tables and figures.
 rule figures:
     input:
-        [path for path in SHOWN if path.rpartition(".")[0].removeprefix("results/") in SOURCES_OWN],
+        [f"results/{name}.md" for name in SOURCES_TABLES],
+        expand("results/{name}.{kind}", name=SOURCES_FIGURES, kind=FORMATS),
 
 
 # Fails if this run's key tables differ from the expected ones.
-use rule step as verify with:
+use rule step as compare_with_expected with:
     input:
         table_files=expand("results/{name}.csv", name=LAYOUTS),
         provenance_files=rules.provenance.output,
+    output:
+        temp("results/verified.txt"),
     log:
-        "results/logs/verify.log",
+        "results/logs/compare_with_expected.log",
     params:
         step=call("report.expected:verify", layouts=LAYOUTS, folder=str(EXPECTED)),
+
+
+# Says so on the terminal, if they do not.
+rule verify:
+    input:
+        rules.compare_with_expected.output,
+    log:
+        "results/logs/verify.log",
+    conda:
+        str(ROOT / "environment.yml")
+    shell:
+        "tee {log:q} <{input:q}"
 
 
 # Makes this run the expected one, and writes its figures into the docs.

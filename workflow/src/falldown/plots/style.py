@@ -66,6 +66,8 @@ class Plot(Figure):
         (width, height), size = self.get_size_inches(), 0.9 * SIZES["font_size"]
         lines = textwrap.wrap(self.caveat, int(width * 72 / (0.55 * size)))
         strip = 1.4 * size / 72 * len(lines)
+        for legend in self.legends:  # or it would sink into the strip, with the picture's edge
+            legend.set_bbox_to_anchor((0, 0, 1, 1), self.transFigure)
         note = self.text(
             0.99, 0, "\n".join(lines), size=size, ha="right", va="top", color=GREY, style="italic"
         )

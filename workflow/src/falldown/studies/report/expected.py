@@ -48,8 +48,7 @@ def verify(
         ]
         print(*lines, sep="\n", file=sys.stderr)
         raise InputError("this run does not reproduce the expected results")
-    print(f"This run reproduces all {len(layouts)} expected tables, within their tolerances.")
-    return {}
+    return {"verified": f"This run reproduces all {len(layouts)} expected tables.\n"}
 
 
 def differences(expected: pd.DataFrame, found: pd.DataFrame, layout: Layout) -> Iterator[str]:
@@ -65,7 +64,7 @@ def differences(expected: pd.DataFrame, found: pd.DataFrame, layout: Layout) -> 
         (now.index.difference(before.index), "new"),
     ):
         if len(rows):
-            yield f"{len(rows)} rows are {what}, such as {rows[0]}"
+            yield f"{len(rows)} rows are {what}, such as {_row_name(rows[0])}"
     shared = before.index.intersection(now.index)
     for name, tolerance in columns.items():
         old, new = before.loc[shared, name], now.loc[shared, name]
@@ -74,9 +73,16 @@ def differences(expected: pd.DataFrame, found: pd.DataFrame, layout: Layout) -> 
         else:
             wrong = ~np.isclose(new, old, rtol=tolerance / 10, atol=tolerance, equal_nan=True)
         if wrong.any():
-            cases = [f"{key} is {new[key]}, not {old[key]}" for key in shared[wrong][:EXAMPLES]]
+            cases = [
+                f"{_row_name(key)} has {new[key]}, where we had {old[key]}"
+                for key in shared[wrong][:EXAMPLES]
+            ]
             by = "" if tolerance is None else f" by more than {tolerance:g}"
             yield f"{name} differs{by} in {wrong.sum()} of {len(shared)} rows: {'; '.join(cases)}"
+
+
+def _row_name(key: str | tuple[str, ...]) -> str:
+    return key if isinstance(key, str) else " / ".join(key)
 
 
 def reasons(expected: Mapping[str, Any], found: Mapping[str, Any]) -> list[str]:
@@ -94,7 +100,7 @@ def reasons(expected: Mapping[str, Any], found: Mapping[str, Any]) -> list[str]:
         if expected["checksums"].get(name, digest) != digest
     ]
     return causes or [
-        "the settings, versions and inputs are ours, so it is the code or the processor"
+        "the settings, versions and inputs are ours, so it is the code, the processor or an edit"
     ]
 
 

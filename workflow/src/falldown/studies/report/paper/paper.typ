@@ -314,15 +314,16 @@ a run with our own. This copy comes from falldown #data.provenance.version, comm
     ("", "Claim", "Published", "Ours (95% interval)", "Verdict", "Holds in"),
     counted.map(row => (
       row.id, row.claim, signed(row.published),
-      if row.shown == none { "" } else { signed(row.shown) + if row.interval != none { " (" + signed(row.interval.trim("from ", at: start)) + ")" } },
+      if row.shown == none { "" } else { signed(row.shown) + if row.interval != none { " (" + signed(row.interval.trim("from ", at: start)) + ")" } + [: #emph(row.measured)] },
       row.verdict,
       if row.specifications != none and row.specifications > 1 { percent(row.holds_in) } else { "" },
     )),
-    columns: (auto, 2.6fr, 1.1fr, 1.3fr, auto, auto),
+    columns: (auto, 2.2fr, 1fr, 2.2fr, auto, auto),
   ),
   caption: [
     The sources' claims that could have failed, in our words. The last column is the share of specifications whose estimate meets
     the rule for replicating, and is empty where we ran only one.
-    The file `claims.csv` says what each value measures, and has the rules.
+    The claims P1, P6 and P7 are about the paper's alternatives to KS, which compare how many rows reach each leaf of the tree.
+    The file `claims.csv` has the rules.
   ],
 ) <claims>
