@@ -97,7 +97,7 @@ training data, KS is zero by definition, so we count those cells in no correlati
 *The Gaussians are fitted.* The paper gives no centres. We fitted the default ones to its printed accuracies, so
 matching those is no evidence. The values of KS and of Wilcoxon's statistic are not fitted.
 
-*The talk names no data set,* and only the text of its slides was available. We use #count(sets.len(), "data set")#if substitutes > 0 [, with #count(substitutes, "substitute") for those that it probably had].
+*The talk names no data set,* and only the text of its slides was available. They are undated, and stem from her visit to Monash University in 2006 and 2007. We use #count(sets.len(), "data set")#if substitutes > 0 [, with #count(substitutes, "substitute") for those that it probably had].
 Our classifiers are built on
 scikit-learn @sklearn, as near as it allows to those of Weka, the toolkit that the talk probably used.
 A _run_ is one data set with one
