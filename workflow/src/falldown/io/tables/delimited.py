@@ -4,8 +4,10 @@ import csv
 import itertools
 import re
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TextIO
+from typing import TextIO, cast
 
 import numpy as np
 import pyarrow as pa
@@ -37,11 +39,9 @@ class Header:
 
 
 def has_columns(text: str, wanted: Wanted) -> bool:
-    try:
-        wanted.places(_find_header(text, wanted).names)
-    except InputError:
-        return False
-    return True
+    with suppress(InputError):
+        return bool(wanted.places(_find_header(text, wanted).names))
+    return False
 
 
 def read_delimited(file: TextIO, wanted: Wanted) -> Iterator[Block]:
@@ -51,13 +51,11 @@ def read_delimited(file: TextIO, wanted: Wanted) -> Iterator[Block]:
     header = _fitted(header, body)
     places = wanted.places(header.names)
 
-    line, rows, blank_lines, first_blank = header.line + 1, 0, 0, 0
-    for piece, is_last in _whole_rows(file, body, header):
-        if is_last and (quote := _open_quote(piece, header.separator)) is not None:
-            raise _quote_error(piece, quote, line)
-        if header.commented and header.separator == " ":  # as with savetxt's fmt="%10.5f"
-            piece = re.sub(rb"(?m)^ +| +$| +(?= )", b"", piece)
-        table, lines, line = _parse(piece.rstrip(b"\n") + b"\n" if is_last else piece, header, line)
+    # A second thread parses the following piece while the caller works on this one.
+    worker, rows, blank_lines, first_blank = ThreadPoolExecutor(1), 0, 0, 0
+    jobs = (worker.submit(_parse, header, *piece) for piece in _whole_rows(file, body, header))
+    for job, following in itertools.pairwise(itertools.chain(jobs, [None])):
+        (table, lines), is_last = cast(Future, job).result(), following is None
         cells = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
         empty = _empty_rows(cells, list(places.values()))
         if empty.any():
@@ -146,21 +144,24 @@ def _fitted(header: Header, body: str) -> Header:
     return header
 
 
-def _whole_rows(file: TextIO, text: str, header: Header) -> Iterator[tuple[bytes, bool]]:
-    """Pieces that end where a row ends, and whether each is the last."""
+def _whole_rows(file: TextIO, text: str, header: Header) -> Iterator[tuple[bytes, int]]:
+    """Pieces that end where a row ends, each with the number of its first line."""
     # Short pieces stay in the processor's cache, but each costs some time for every column.
-    held, size = text.encode(), PIECE if len(header.names) > 8 else PIECE // 4
-    while more := file.read(size).encode():
+    held, line = text.encode(), header.line + 1
+    while more := file.read(PIECE if len(header.names) > 8 else PIECE // 4).encode():
         piece = held[: held.rfind(b"\n") + 1]
         if (quoted_row := _open_quote(piece, header.separator)) is not None:
             piece = held[:quoted_row]
         if len(held) - len(piece) > PIECE:
             raise InputError(f"has a row, or an unclosed quotation, of more than {PIECE:,} bytes")
         if piece:
-            yield piece, False
+            yield piece, line
+        line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
         held = held[len(piece) :] + more
+    if (quote := _open_quote(held, header.separator)) is not None:
+        raise _quote_error(held, quote, line)
     if held.strip():
-        yield held, True
+        yield held.rstrip(b"\n") + b"\n", line
 
 
 def _open_quote(piece: bytes, separator: str) -> int | None:
@@ -178,8 +179,10 @@ def _badly_quoted(piece: bytes, separator: str) -> int | None:
     return rows.end() if rows and rows.end() < len(piece) else None
 
 
-def _parse(piece: bytes, header: Header, first_line: int) -> tuple[pa.Table, np.ndarray, int]:
-    """Every cell as text, each row's line, and the next piece's first line."""
+def _parse(header: Header, piece: bytes, first_line: int) -> tuple[pa.Table, np.ndarray]:
+    """Every cell as text, and each row's line."""
+    if header.commented and header.separator == " ":  # as with savetxt's fmt="%10.5f"
+        piece = re.sub(rb"(?m)^ +| +$| +(?= )", b"", piece)
     skipped: list[arrow_csv.InvalidRow] = []
     refused: list[arrow_csv.InvalidRow] = []
 
@@ -212,9 +215,8 @@ def _parse(piece: bytes, header: Header, first_line: int) -> tuple[pa.Table, np.
         row = refused[0]
         line = first_line + row.number - 1
         if b'"' in piece:  # earlier rows may span several lines
-            line = first_line + piece.count(
-                b"\n", 0, (b"\n" + piece).find(f"\n{row.text}\n".encode())
-            )
+            start = (b"\n" + piece).find(f"\n{row.text}\n".encode())
+            line = first_line + piece.count(b"\n", 0, start)
         raise InputError(
             f"line {line:,} has {row.actual_columns} cells, but the header "
             f"on line {header.line} has {row.expected_columns}: {row.text[:80]!r}"
@@ -227,8 +229,7 @@ def _parse(piece: bytes, header: Header, first_line: int) -> tuple[pa.Table, np.
         for column in table.columns:
             text = pc.coalesce(column.combine_chunks(), "")
             heights[kept] += np.from_dlpack(pc.count_substring(text, "\n"))
-    starts = first_line + heights.cumsum() - heights
-    return table, starts[kept], first_line + int(heights.sum())
+    return table, (first_line + heights.cumsum() - heights)[kept]
 
 
 def _quote_error(piece: bytes, place: int, first_line: int) -> InputError:

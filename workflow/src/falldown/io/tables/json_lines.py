@@ -23,18 +23,17 @@ DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 
 def read_json_lines(file: TextIO, wanted: Wanted) -> Iterator[Block]:
     lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
-    keys: dict[str, Any] = {}
+    keys: list[str] = []
     lists: set[str] = set()
     # A row may leave a key out, so only the whole file tells what the other columns are.
     while chunk := dict(itertools.islice(lines, None if wanted.others else ROWS_AT_ONCE)):
         rows = _rows(chunk)
-        keys |= dict.fromkeys(itertools.chain.from_iterable(rows))
+        keys = list(dict.fromkeys(itertools.chain(keys, *rows)))
         if any("[" in line for line in chunk.values()):
             lists |= {key for row in rows for key, value in row.items() if type(value) is list}
-        header, columns = list(keys), {}
-        for name, place in wanted.places(header, list(lists)).items():
-            key = header[place]
-            columns[name] = _column([row.get(key) for row in rows], key in lists)
+        columns = {}
+        for name, place in wanted.places(keys, list(lists)).items():
+            columns[name] = _column([row.get(keys[place]) for row in rows], keys[place] in lists)
         absent = {n: pa.nulls(len(chunk), pa.string()) for n in wanted.optional if n not in columns}
         yield Block(columns | absent, np.array(list(chunk)), absent=list(absent))
 
