@@ -14,6 +14,8 @@ from scipy.special import expit, softmax
 
 import falldown
 from falldown import Reference
+from falldown.evaluation import bootstrap
+from falldown.monitoring import order
 from races import RNG, milliseconds, print_table, timed
 
 
@@ -30,9 +32,10 @@ def many_classes(rows, classes):
 
 
 def rounded(rows, decimals):
-    reference, batch = Reference.from_scores(RNG.beta(2, 5, rows)), RNG.beta(2, 5, 10_000)
-    batch = batch if decimals is None else batch.round(decimals)
-    return lambda: reference.check(batch)
+    """Each call gets a batch of its own, as it would in use."""
+    reference, scores = Reference.from_scores(RNG.beta(2, 5, rows)), RNG.beta(2, 5, (20, 10_000))
+    batches = itertools.cycle(scores if decimals is None else scores.round(decimals))
+    return lambda: reference.check(next(batches))
 
 
 def tied(rows, distinct, evenness):
@@ -117,6 +120,18 @@ def paths():
     yield "rank_classifiers, 10 classifiers", 30, rank_classifiers, 10
 
 
+def seconds(work):
+    """The best of three calls, or of twenty if they are short."""
+
+    def afresh():  # or later calls would find their simulations ready
+        bootstrap._draw.cache_clear()
+        order._independent_gaps.cache_clear()
+        work()
+
+    best = timed(afresh, 3)[0]
+    return min(best, timed(afresh, 17)[0]) if best < 0.03 else best
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the sizes")
@@ -126,7 +141,7 @@ def main():
     for name, usual, prepare, *arguments in paths():
         if options.word in name:
             rows = int(usual * options.scale)
-            times = [timed(prepare(size, *arguments), 3)[0] for size in (rows, 10 * rows)]
+            times = [seconds(prepare(size, *arguments)) for size in (rows, 10 * rows)]
             table.append([name, f"{rows:,}", *map(milliseconds, times)])
     print_table(table, ["Work", "Rows", "ms", "Ten times the rows, ms"])
 
