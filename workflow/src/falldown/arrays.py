@@ -19,7 +19,8 @@ def as_array(values: Any) -> NDArray[Any]:
         missing = np.ma.getmaskarray(values)  # type: ignore[assignment]
     elif array.dtype == object:
         marks = ("NAType", "NaTType", "MaskedConstant")  # by name, so that pandas is not imported
-        missing = np.vectorize(lambda value: type(value).__name__ in marks, otypes=[bool])(array)
+        if kinds := tuple(kind for kind in set(map(type, array.flat)) if kind.__name__ in marks):
+            missing = np.vectorize(lambda value: isinstance(value, kinds), otypes=[bool])(array)
     if missing.any():
         array = array.astype(object)
         array[missing] = None

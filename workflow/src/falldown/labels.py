@@ -190,10 +190,9 @@ def _factorised(labels: Any) -> tuple[Integers, list[object]]:
             return is_high.view(np.int8), [low, high]
         spellings, codes = np.unique(column, return_inverse=True)
         return codes, spellings.tolist()
-    seen: dict[object, int] = {}
-    return np.array(
-        [seen.setdefault(label, len(seen)) for label in column.tolist()], np.int64
-    ), list(seen)
+    rows = column.tolist()
+    code_of = {label: code for code, label in enumerate(dict.fromkeys(rows))}
+    return np.fromiter(map(code_of.__getitem__, rows), np.int64, len(rows)), list(code_of)
 
 
 def column_names(scores: Any, width: int, given: Sequence[object] | None = None) -> list[str]:
