@@ -41,12 +41,12 @@ def run(*, seed: int, tree: Mapping[str, Any], separations: list[float], **shape
 
 
 def growth(name: str, work: Callable[[Floats, Floats], object], points: Floats, size: int) -> float:
-    def seconds(rows: int) -> float:
+    def seconds(rows: int, tries: int) -> float:
         halves = points[:rows], points[rows : 2 * rows]
         return min(
-            timeit.repeat(lambda: work(*halves), timer=time.process_time, repeat=3, number=1)
+            timeit.repeat(lambda: work(*halves), timer=time.process_time, repeat=tries, number=1)
         )
 
-    short, long = seconds(size), seconds(size * SPAN)
+    short, long = seconds(size, 5), seconds(size * SPAN, 1)  # noise matters only in a short time
     print(f"{name}: {short:.4f} s and {long:.4f} s", file=sys.stderr)
     return float(np.log(long / short) / np.log(SPAN))
