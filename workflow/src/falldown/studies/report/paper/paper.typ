@@ -307,7 +307,6 @@ a run with our own. This copy comes from falldown #data.provenance.version, comm
 
 #text(size: 9pt, bibliography("references.bib", title: "References"))
 
-#pagebreak(weak: true)
 #show figure: set block(breakable: true)
 #figure(
   ruled(
