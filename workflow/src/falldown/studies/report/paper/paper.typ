@@ -313,7 +313,7 @@ a run with our own. This copy comes from falldown #data.provenance.version, comm
     ("", "Claim", "Published", "Ours (95% interval)", "Verdict", "Holds in"),
     counted.map(row => (
       row.id, row.claim, signed(row.published),
-      if row.shown == none { "" } else { signed(row.shown) + if row.interval != none { " (" + signed(row.interval.trim("from ", at: start)) + ")" } + [: #emph(row.measured)] },
+      if row.shown == none { "" } else { signed(row.shown) + if row.interval != none { " (" + signed(row.interval.trim("from ", at: start)) + ")" } + [: #emph(row.measured.split(": ").first())] },
       row.verdict,
       if row.specifications != none and row.specifications > 1 { percent(row.holds_in) } else { "" },
     )),
