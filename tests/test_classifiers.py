@@ -393,7 +393,7 @@ def test_scorers_equal_scikit_learns(model):
 def test_a_scorer_searches_many_classes_in_parallel():
     rows, codes = make_classification(150, n_classes=3, n_informative=4, random_state=0)
     labels = np.array(["x", "y", "z"])[codes]
-    search = partial(GridSearchCV, LogisticRegression(), {"C": [0.01, 1]}, cv=3)
+    search = partial(GridSearchCV, LogisticRegression(), {"fit_intercept": [False, True]}, cv=3)
     ours = search(scoring=scorer("auc"), n_jobs=2).fit(rows, labels)
     theirs = search(scoring="roc_auc_ovr").fit(rows, labels)
     assert ours.best_score_ == pytest.approx(theirs.best_score_)

@@ -2,7 +2,7 @@
 
 #let title = "[Re] Monitoring a classifier by its scores, and judging one by its confident ROC segment"
 #set document(title: title, date: none)
-#set page(paper: "a4", margin: (x: 2.3cm, y: 2.2cm), numbering: "1")
+#set page(paper: "a4", margin: (x: 2.15cm, y: 2.1cm), numbering: "1")
 #set text(size: 10.5pt, lang: "en")
 #set par(justify: true)
 #set heading(numbering: "1.1")
