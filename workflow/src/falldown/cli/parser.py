@@ -99,7 +99,7 @@ def _audit(parser: argparse.ArgumentParser) -> None:
     moved("--reference", metavar="FILE", help="where the reference is, if it has moved")
     moved("--batch", metavar="FILE", help="where the batch is, if it has moved")
     plain = parser.add_argument_group("for a sample drawn without")
-    plain.add_argument("--positive", metavar="VALUE", help="the class that high scores mean")
+    _positive(plain)
     _confidence(plain)
 
 
@@ -114,7 +114,7 @@ def _evaluate(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="the score columns are the classes of one classifier, or are not",
     )
-    add("--positive", metavar="VALUE", help="the class that high scores mean")
+    _positive(parser)
     add(
         "--cutoff",
         nargs="+",
@@ -204,7 +204,7 @@ def _fall(parser: argparse._ActionsContainer) -> argparse._ActionsContainer:
 
 def _reference_options(parser: argparse._ActionsContainer) -> None:
     add = parser.add_argument
-    add("--positive", metavar="VALUE", help="the class that high scores mean")
+    _positive(parser)
     _cutoff(parser)
     add("--ordered", action="store_true", help="the rows are in time order, and may be dependent")
     add("--time", metavar="COLUMN", help="the same, in the order of this column")
@@ -216,6 +216,10 @@ def _date_format(parser: argparse._ActionsContainer) -> None:
     add(
         "--date-format", metavar="FORMAT", help="for unclear dates, such as %%d/%%m/%%Y or epoch-ms"
     )
+
+
+def _positive(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--positive", metavar="VALUE", help="the class that high scores mean")
 
 
 def _cutoff(parser: argparse._ActionsContainer) -> None:

@@ -105,7 +105,7 @@ def describe(reference: Reference) -> list[str]:
         others = [
             f"{NAMES[name]} {value(name, own)}"
             for name, own in reference.measures.items()
-            if name != "accuracy" and own is not None
+            if name != "accuracy"
         ]
         also = f" ({', '.join(others)})" if others else ""
         lines.append(f"Its accuracy is {accuracy} when {rule}{also}.")

@@ -5,6 +5,7 @@ import numpy as np
 from falldown.arrays import Floats
 from falldown.monitoring import kolmogorov
 from falldown.monitoring.calibration import Cells
+from falldown.monitoring.comparison import effective_size
 from falldown.monitoring.estimates import Labelled
 from falldown.monitoring.measures import Totals
 from falldown.monitoring.significance import rise_p
@@ -19,7 +20,7 @@ def is_random_sample(cells: Cells, rows: Floats, labels: Labelled) -> bool:
     if m == 0:
         return True
     gap = np.abs(labels.rows.cumsum() / n - others.cumsum() / m).max()
-    if kolmogorov.tail(gap * np.sqrt(n * m / (n + m))) < LEAST_RANDOM_P:
+    if kolmogorov.tail(gap * np.sqrt(effective_size(n, m))) < LEAST_RANDOM_P:
         return False
     # KS is blunt for a rare class, so compare each predicted class's share too.
     seen, all_rows = cells.by_class(labels.rows), cells.by_class(rows)

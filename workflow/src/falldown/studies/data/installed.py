@@ -15,7 +15,7 @@ def package_file(package: str, name: str) -> Path:
     """Found without an import, which would load every table that the package has."""
     found = find_spec(package)
     if found is None or found.origin is None:
-        raise InputError(f"the package {package} is not installed")
+        raise InputError(f"the package {package.replace('_', '-')} is not installed")
     return Path(found.origin).parent / "data" / name
 
 

@@ -53,11 +53,15 @@ def read_own(files: Sequence[Path], entry: Mapping[str, Any]) -> tuple[DataSet, 
         labels.append(np.array(classes.names, dtype=object)[classes.codes])
     with naming(files[0]):
         classes = Labels.of(np.concatenate(labels))
-        wanted = entry.get("positive")
-        if isinstance(wanted, bool) and "yes" in classes.keys:  # YAML reads a bare yes as true
-            wanted = "yes" if wanted else "no"
-        name = classes.positive_or_rarer(wanted)
+        name = positive_in_config(classes, entry.get("positive"))
     return DataSet.of(parts, classes.rows_of(name)), name
+
+
+def positive_in_config(classes: Labels, named: object) -> str:
+    """The class that a config names as positive, or else the conventional or the rarer one."""
+    if isinstance(named, bool) and "yes" in classes.keys:  # YAML reads a bare yes as true
+        named = "yes" if named else "no"
+    return classes.positive_or_rarer(named)
 
 
 def require_attributes(table: pd.DataFrame, nominal: Sequence[str]) -> None:

@@ -13,7 +13,7 @@ from falldown.io.files import opened
 from falldown.io.tables.dates import sortable_times
 from falldown.io.tables.reader import read_whole, whole_texts
 from falldown.labels import Labels
-from falldown.studies.data.labelled import read_table, require_attributes
+from falldown.studies.data.labelled import positive_in_config, read_table, require_attributes
 
 MOST_CLASSES = 100
 
@@ -38,9 +38,7 @@ def _numbered(classes: Labels, positive: object) -> Integers:
         raise InputError(f"the label must have 2 to {MOST_CLASSES} classes, and it has {count:,}")
     if count > 2 and positive is None:
         return classes.codes.astype(int)
-    if isinstance(positive, bool) and "yes" in classes.keys:  # YAML reads a bare yes as true
-        positive = "yes" if positive else "no"
-    return classes.rows_of(classes.positive_or_rarer(positive)).astype(int)
+    return classes.rows_of(positive_in_config(classes, positive)).astype(int)
 
 
 def _time_order(path: Path, entry: Mapping[str, Any]) -> Integers:

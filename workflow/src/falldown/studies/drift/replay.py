@@ -64,7 +64,7 @@ def replay(
         ks_sas = compare_profiles(training, Profile.of(one_column(batch.rows.scores))).ks_sas
         said = {"paper": {"alarm": ks_sas > PAPERS_THRESHOLD, "labelled": 0, "ks_sas": ks_sas}}
         for method, check in _checks(references, batch, audit_labels, random_state(rng), rule):
-            said[method] = {"alarm": check.verdict == "alarm", "labelled": check.labelled or 0}
+            said[method] = {"alarm": check.verdict == "alarm", "labelled": check.labelled}
             said[method] |= {name: getattr(check, name) for name in ESTIMATES}
         for size in uniform_labels:
             said[f"uniform {size}"] = _uniform_sample(history, known, batch, size, rng)

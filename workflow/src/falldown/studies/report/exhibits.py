@@ -98,9 +98,8 @@ class Exhibits:
         }
 
 
-def _embedded(picture: Image.Image) -> dict[str, Any]:
+def _embedded(image: Image.Image) -> dict[str, Any]:
     """The figure at a screen's size and with a palette, which keeps the page small."""
-    image = picture.convert("RGB")
     image.thumbnail((IMAGE_WIDTH, 4 * IMAGE_WIDTH))
     data = io.BytesIO()
     image.quantize(IMAGE_COLOURS, Image.Quantize.MAXCOVERAGE).save(data, "WEBP", lossless=True)

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 import typst
 
-from falldown.studies.report.pictures import without_caveat
+from falldown.studies.report.pictures import caveat_of
 from falldown.studies.report.tables import read_markdown
 
 
@@ -31,7 +31,7 @@ def run(
         "data_sets": _records(data_sets),
         "provenance": json.loads(provenance_files[0].read_text(encoding="utf-8")),
         "config": config,
-        "caveats": {p.stem: without_caveat(p)[1] for p in exhibit_files if p.suffix == ".png"},
+        "caveats": {p.stem: caveat_of(p) for p in exhibit_files if p.suffix == ".png"},
         "tables": {p.stem: _table(p) for p in exhibit_files if p.suffix == ".md"},
     }
     with tempfile.TemporaryDirectory() as folder:

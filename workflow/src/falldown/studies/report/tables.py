@@ -60,8 +60,9 @@ class Printed:
             return textwrap.wrap(text, width, break_long_words=False) or [""]
 
         def wrapped(text: str) -> str:
-            stack = "\\\\".join(map(_for_latex, lines(text)))
-            if lines(text)[1:]:
+            parts = lines(text)
+            stack = "\\\\".join(map(_for_latex, parts))
+            if parts[1:]:
                 return f"\\begin{{tabular}}[t]{{@{{}}l@{{}}}}{stack}\\end{{tabular}}"
             return stack
 
