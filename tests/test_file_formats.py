@@ -280,6 +280,17 @@ def test_an_unexpected_error_is_no_alarm(cli, table, monkeypatch):
     assert (found.status, "clean.csv: unexpected ZeroDivisionError" in found.err) == (2, True)
 
 
+def test_an_error_in_one_verdict_leaves_the_others(cli, monkeypatch):
+    def spoilt(known, top, rule):
+        return rule.level / (top.size - 3)
+
+    monkeypatch.setattr("falldown.monitoring.verdict._column_level", spoilt)
+    Path("a.csv").write_text("score\n" + "0.1\n0.9\n" * 11 + "0.1\n")
+    found = cli("monitor a.csv a.csv --score score --batch-size 10 --format json")
+    assert [batch["verdict"] for batch in found.json] == ["stable", "stable", "error"]
+    assert (found.status, "rows 21-23: unexpected ZeroDivisionError" in found.err) == (2, True)
+
+
 def test_utf_16_without_its_mark(cli, table):
     Path("a.csv").write_bytes(Path("clean.csv").read_text().encode("utf-16-le"))
     found = cli(f"evaluate a.csv {SCORED} --encoding utf-16")

@@ -41,6 +41,21 @@ def test_a_small_batch_is_called_so(rng):
     assert not reference.check(rng.random(2000)).too_small
 
 
+def exact_p(counts, drawn, d):
+    [p] = exact_ks_p(counts.cumsum()[None], drawn, np.array([d]))
+    return p
+
+
+@pytest.mark.parametrize(("total", "drawn"), [(12, 5), (5000, 10), (200_000, 50_000)])
+def test_exact_p_of_many_walks_at_once_equals_that_of_each_alone(rng, total, drawn):
+    counts = rng.multinomial(total, rng.dirichlet(np.full(20, 0.3), 12))  # some are 0
+    counts = counts[counts[:, 0] > 0]
+    gaps = rng.uniform(0, 2, len(counts)) / np.sqrt(drawn)
+    alone = [exact_p(row[row > 0], drawn, d) for row, d in zip(counts, gaps, strict=True)]
+    assert np.ptp(alone) > 0.1
+    assert exact_ks_p(counts.cumsum(axis=1), drawn, gaps) == pytest.approx(alone, abs=1e-12)
+
+
 def test_exact_p_equals_counting_every_split(rng):
     for _ in range(25):
         pooled, drawn = np.sort(rng.integers(0, 5, 10)), rng.integers(1, 6)
@@ -51,20 +66,20 @@ def test_exact_p_equals_counting_every_split(rng):
             ]
         )
         d = rng.choice(gaps)
-        p = exact_ks_p(np.unique(pooled, return_counts=True)[1], drawn, d)
+        p = exact_p(np.unique(pooled, return_counts=True)[1], drawn, d)
         assert p == pytest.approx(np.mean(gaps >= d - 1e-12))
 
 
 def test_exact_p_equals_scipy_without_ties(rng):
     expected = stats.ks_2samp(rng.random(300), rng.random(120) + 0.05, method="exact")
-    assert exact_ks_p(np.ones(420, int), 120, expected.statistic) == pytest.approx(expected.pvalue)
+    assert exact_p(np.ones(420, int), 120, expected.statistic) == pytest.approx(expected.pvalue)
 
 
 def test_exact_p_on_a_million_rows_equals_the_hypergeometric():
     total, ones, drawn, seen = 1_010_000, 303_000, 10_000, 3_100
     law = stats.hypergeom(total, ones, drawn)
     d = seen / drawn - (ones - seen) / (total - drawn)
-    p = exact_ks_p(np.array([total - ones, ones]), drawn, d)
+    p = exact_p(np.array([total - ones, ones]), drawn, d)
     assert p == pytest.approx(law.sf(seen - 1) + law.cdf(2_900), rel=1e-5)
 
 
@@ -81,14 +96,14 @@ def test_exact_p_in_strides_equals_the_walk_over_every_number(rng, evenness, dra
         inside = np.abs(numbers - passed * coin) < slack
         numbers, chances = numbers[inside], chances[inside]
     expected = 1 - chances[numbers == drawn].item() / stats.binom.pmf(drawn, total, coin)
-    p = exact_ks_p(counts, drawn, slack / drawn / (1 - coin))
+    p = exact_p(counts, drawn, slack / drawn / (1 - coin))
     assert p == pytest.approx(expected, abs=1e-7)
 
 
 def test_exact_p_of_no_gap_and_of_a_gap_out_of_reach():
     counts = np.full(100, 1000)
-    assert exact_ks_p(counts, 50_000, 0) == 1
-    assert 0 < exact_ks_p(counts, 50_000, 0.5) < 1e-8
+    assert exact_p(counts, 50_000, 0) == 1
+    assert 0 < exact_p(counts, 50_000, 0.5) < 1e-8
 
 
 def test_missing_test_equals_fisher():

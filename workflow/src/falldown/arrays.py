@@ -85,6 +85,7 @@ def require_fraction(name: str, value: float) -> None:
 
 def run_starts(ordered: NDArray[Any]) -> Integers:
     """Where each run of equal values begins, followed by the array's length."""
-    edges = np.ones(ordered.size + 1, dtype=bool)
+    edges = np.empty(ordered.size + 1, dtype=bool)
+    edges[0] = edges[-1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=edges[1:-1])
-    return np.flatnonzero(edges)
+    return edges.nonzero()[0]

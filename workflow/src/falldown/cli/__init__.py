@@ -61,7 +61,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     if options.command != "reproduce":
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes time
         # Hardly any garbage is in cycles, so Python need seldom look for it, and not at the exit.
-        gc.set_threshold(100_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
     status: int = import_module(f"falldown.cli.{options.command}").run(options)
     return status

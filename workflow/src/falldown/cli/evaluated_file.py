@@ -2,11 +2,9 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from falldown.arrays import Floats, Integers
 from falldown.cli.score_columns import are_classes, positive_column, read_cutoffs
@@ -14,7 +12,7 @@ from falldown.errors import InputError, naming
 from falldown.evaluation.classifiers import ClassifierComparison, compare_classifiers
 from falldown.evaluation.summary import Evaluation
 from falldown.io.files import opened
-from falldown.io.tables.batches import Counting, batches_by_column
+from falldown.io.tables.batches import rows_by_column
 from falldown.io.tables.block import Block
 from falldown.io.tables.lists import score_names
 from falldown.io.tables.reader import read_whole, whole_labels, whole_numbers
@@ -115,16 +113,8 @@ def _codes(blocks: Sequence[Block], column: str | None, what: str) -> Any:
 
 def _groups(blocks: Sequence[Block], options: Namespace) -> dict[str, Integers]:
     """Each group's rows, named and ordered as `falldown monitor` has its batches."""
-    # A batch keeps its distinct scores. So with rows' numbers as the scores, it keeps its rows.
-    by, numbers = options.by, f"{options.by} row"
-    numbered, start = [], 0
-    for block in blocks:
-        rows = pa.array(np.arange(start, start + len(block)))
-        numbered.append(replace(block, columns={by: block.columns[by], numbers: rows}))
-        start += len(block)
     dates = {"period": options.period, "date_format": options.date_format}
-    batches = batches_by_column(numbered, Counting([numbers]), by, **dates)
-    groups = {name: batch.columns[0].values.astype(int) for name, batch in batches}
+    groups = rows_by_column(blocks, options.by, **dates)
     if len(groups) > MOST_GROUPS:
         raise InputError(
             f"splits into more than the limit of {MOST_GROUPS:,} groups: for times, add --period"

@@ -26,6 +26,7 @@ class Findings:
     records: list[Record] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
     gravest: tuple[Record, Summary] | None = None  # among the batches that have scores
+    worst: tuple[float, ...] = ()  # its gravity
 
     def add(self, source: Source, result: Record, batch: Summary | None = None) -> None:
         record = {**FIELDS, "batch": source.name, **result}
@@ -33,8 +34,8 @@ class Findings:
         self.sources.append(source)
         if batch is None or not has_scores(record):
             return
-        if self.gravest is None or self.gravity(record) > self.gravity(self.gravest[0]):
-            self.gravest = record, batch
+        if (gravity := self.gravity(record)) > self.worst:
+            self.gravest, self.worst = (record, batch), gravity
 
     @cached_property
     def measures(self) -> list[str]:

@@ -20,7 +20,7 @@ from falldown.io.files import first_bytes, opened
 from falldown.io.tables.batches import Counting
 from falldown.labels import normalised
 from falldown.monitoring.significance import missing_rise_p
-from falldown.monitoring.summary import Summary
+from falldown.monitoring.summary import Summary, in_parts
 from falldown.monitoring.verdict import Rule, missing_reason
 from falldown.reference.reference import Reference
 
@@ -93,21 +93,22 @@ def _judge_all(reference: Reference, rule: Rule, options: Namespace) -> Findings
         rule = replace(rule, batches=len(found))
 
     findings, recent = Findings(reference, rule), RecentLabels()
-    for source, batch in found:
-        if isinstance(batch, InputError):
-            findings.add(source, {"verdict": "error", "reason": str(batch)})
-        elif not batch.columns[-1].size:
-            findings.add(source, _without_scores(findings, source.name, batch))
-        else:
-            try:
-                with naming(source.name):
-                    check = reference.check_summary(batch, rule, recent.before(source.part))
-            except Exception as error:  # the other batches must still be judged
-                reason = str(explained(error, source.name))
-                findings.add(source, {"verdict": "error", "reason": reason})
-                continue
-            findings.add(source, vars(check), batch)
-            recent.add(source.part, batch)
+    for part in in_parts(
+        found, lambda one: 0 if isinstance(one[1], InputError) else one[1].distinct
+    ):
+        scored = []
+        for source, batch in part:
+            if isinstance(batch, Summary) and batch.columns[-1].size:
+                scored.append((source, batch, recent.before(source.part)))
+                recent.add(source.part, batch)
+        results = iter(_judged(reference, rule, scored))
+        for source, batch in part:
+            if isinstance(batch, InputError):
+                findings.add(source, _error(batch))
+            elif batch.columns[-1].size:
+                findings.add(source, next(results), batch)
+            else:
+                findings.add(source, _without_scores(findings, source.name, batch))
 
     records = findings.records
     if all(record["verdict"] == "error" for record in records):
@@ -119,6 +120,26 @@ def _judge_all(reference: Reference, rule: Rule, options: Namespace) -> Findings
     return findings
 
 
+def _judged(
+    reference: Reference, rule: Rule, scored: list[tuple[Source, Summary, Summary | None]]
+) -> list[Record]:
+    """Each batch comes with its source, and with its recent rows."""
+    if not scored:
+        return []
+    sources, batches, recents = zip(*scored, strict=True)
+    try:
+        with naming(sources[0].name):
+            return list(map(vars, reference.check_summaries(batches, rule, recents)))
+    except Exception as error:  # the other batches must still be judged
+        if len(scored) == 1:
+            return [_error(explained(error, sources[0].name))]
+        return [_judged(reference, rule, [one])[0] for one in scored]
+
+
+def _error(problem: object) -> Record:
+    return {"verdict": "error", "reason": str(problem)}
+
+
 def _without_scores(findings: Findings, name: str, batch: Summary) -> Record:
     """An alarm, unless the rows are so few that chance could have left all without a score."""
     scores, usual = batch.columns[-1], findings.reference.baselines[-1].profile
@@ -127,4 +148,4 @@ def _without_scores(findings: Findings, name: str, batch: Summary) -> Record:
         reason = missing_reason(usual, scores)
         return counts | {"verdict": "alarm", "reason": reason, "evidence": "scores", "labelled": 0}
     cause = "every one is missing" if scores.missing else "there are no rows"
-    return counts | {"verdict": "error", "reason": f"{name}: no usable scores: {cause}"}
+    return {**counts, **_error(f"{name}: no usable scores: {cause}")}

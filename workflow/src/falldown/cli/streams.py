@@ -14,6 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from falldown.errors import InputError, printable
 from falldown.io.files import spreadsheet_safe
 
@@ -124,11 +126,11 @@ def as_table(rows: Sequence[Sequence[str]], notes: Sequence[str]) -> str:
     columns = []
     for place, column in enumerate(zip(*rows, strict=True)):
         cells = all_printable(column)
-        widths = list(map(width, cells))
-        widest = max(widths)
         left = place == 0 or cells[0] in ("verdict", "evidence", "largest gap")
-        gaps = [" " * (widest - own) for own in widths]
-        columns.append([c + g if left else g + c for c, g in zip(cells, gaps, strict=True)])
+        lengths = list(map(len, cells))
+        widths = lengths if "".join(cells).isascii() else list(map(width, cells))
+        padded = np.add(lengths, max(widths)) - widths  # wide characters need less padding
+        columns.append(map(str.ljust if left else str.rjust, cells, padded.tolist()))
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
     return "\n".join([*lines, "", *map(printable, notes)]) + "\n"
 

@@ -13,6 +13,7 @@ from falldown.errors import InputError
 from falldown.monitoring import kolmogorov
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.rank_tests import Standing, largest_gap, wilcoxon_u, wilcoxon_z
+from falldown.monitoring.stack import Stack
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,25 +98,31 @@ def compare(reference_scores: ArrayLike, batch_scores: ArrayLike) -> Comparison:
 
 
 def compare_profiles(reference: Profile, batch: Profile) -> Comparison:
-    """Both tests. The work grows with the batch's distinct scores, hardly with the reference."""
-    n, m = reference.size, batch.size
+    [comparison] = compare_stack(reference, Stack.of([batch]))
+    return comparison
+
+
+def compare_stack(reference: Profile, batches: Stack) -> list[Comparison]:
+    """Both tests. The work grows with the batches' distinct scores, hardly with the reference."""
+    n, m = reference.size, batches.size
     if n * m >= 2**62:
         raise InputError(f"{n:,} and {m:,} scores are too many to compare")
-    standing = Standing.of(reference, batch)
-    gap = largest_gap(reference, batch, standing)
-    u = wilcoxon_u(batch, standing)
-    z = wilcoxon_z(reference, batch, standing, u)
-    return Comparison(
-        ks_d=gap.d,
-        ks_sas=gap.d * math.sqrt(n * m) / (n + m),
-        ks_p=kolmogorov.tail(gap.d * math.sqrt(effective_size(n, m))),
-        wilcoxon_u=u,
-        wilcoxon_z=z,
-        wilcoxon_p=math.erfc(abs(z) / math.sqrt(2)),
-        gap_at=gap.score,
-        reference_share=gap.reference_share,
-        batch_share=gap.batch_share,
+    standing = Standing.of(reference, batches)
+    gap = largest_gap(reference, batches, standing)
+    u = wilcoxon_u(batches, standing)
+    z = wilcoxon_z(reference, batches, standing, u)
+    fields = (  # in the order of Comparison's
+        gap.d,
+        gap.d * math.sqrt(n * m) / (n + m),
+        list(map(kolmogorov.tail, (gap.d * math.sqrt(effective_size(n, m))).tolist())),
+        u,
+        z,
+        [math.erfc(abs(one) / math.sqrt(2)) for one in z.tolist()],
+        gap.score,
+        gap.reference_share,
+        gap.batch_share,
     )
+    return [Comparison(*row) for row in np.array(fields).T.tolist()]
 
 
 def effective_size(n: int, m: int) -> float:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,10 +13,18 @@ TAIL_DEVIATIONS = 8  # a binomial's mass further out is lost in rounding anyway
 OUT_OF_REACH = 35  # and so is a chance below exp(-35)
 SOFT_EDGE = 15  # strides, on either side of a window's end
 SMALL_LOG_FACTORIALS = np.array([math.lgamma(k + 1) for k in range(100)])
+ONE = np.ones(1)
+
+# The way to a stop: the step's chances and the window's weights, then where each of the two
+# begins and its stride.
+Leg = tuple[Floats, Floats, int, int, int, int]
 
 
-def exact_ks_p(pooled_counts: Integers, drawn: int, d: float) -> float:
+def exact_ks_p(passed: Integers, drawn: int, d: Floats) -> list[float]:
     """The chance of a gap of at least d when `drawn` of the pooled rows form one sample.
+
+    `passed` counts the pooled rows at or below each score. It has a row for each d, and the rows
+    rise to the same total.
 
     Let each row join that sample by the toss of a coin. Walk up the distinct scores, keeping the
     chance of every number of rows drawn so far at which the gap is still below d. Those numbers
@@ -25,35 +34,57 @@ def exact_ks_p(pooled_counts: Integers, drawn: int, d: float) -> float:
     Where scores have many rows, the chances lie on so smooth a curve that it is enough to keep
     one in every few. That changes the result by less than 0.0000001.
 
-    >>> round(exact_ks_p(np.array([2, 2]), drawn=2, d=1.0), 6)  # 2 of the 6 splits
-    0.333333
+    >>> np.round(exact_ks_p(np.array([[2, 4]]), drawn=2, d=np.ones(1)), 6)  # 2 of the 6 splits
+    array([0.333333])
     """
-    total = int(pooled_counts.sum())
+    total = int(passed[0, -1])
     coin = drawn / total
-    slack = d * drawn * (1 - coin) - 1e-7  # a gap equal to d counts as reaching it
-    if slack < 0:
-        return 1.0
-    passed = _stops(pooled_counts, coin, slack)
-    trials = np.diff(passed, prepend=0, append=total)
+    slacks = d * drawn * (1 - coin) - 1e-7  # a gap equal to d counts as reaching it
+    log_all = log_choose(total, drawn) + drawn * math.log(coin)
+    log_all += (total - drawn) * math.log1p(-coin)
+    rounding = 1e-15 * total * math.log(total)  # what the logarithms may have lost
+    walks = _walks(*_stops(passed, drawn, slacks.clip(0)), drawn)
+    return [
+        1.0
+        if slack < 0
+        else min(max(1 - _chance_of_staying(walk) / math.exp(log_all), rounding), 1.0)
+        for walk, slack in zip(walks, slacks.tolist(), strict=True)
+    ]
+
+
+def _walks(passed: Integers, slack: Floats, drawn: int) -> Iterator[list[Leg]]:
+    """Each walk's legs. All are worked out together, as the walks follow each other in `passed`."""
+    total = int(passed[-1])
+    coin, is_last = drawn / total, passed == total
+    is_first = _previous(is_last)
+    trials = passed - _previous(passed) % total
     lowest = np.ceil(passed * coin - slack).astype(int)
     widths = np.floor(passed * coin + slack).astype(int) - lowest + 1
 
     # The stride at a stop suits the steps on both sides of it, and a step suits both its stops.
     suited = _strides(np.sqrt(trials * coin * (1 - coin)), slack)
-    strides = np.minimum(suited, np.append(suited[1:], suited[-1]))
-    step_strides = np.minimum(strides, np.append(strides[0], strides[:-1]))
-    # The last window holds only the number that must have been drawn in the end.
-    windows = [*map(_window, widths.tolist(), strides.tolist()), np.ones(1)]
-    begins = np.append(lowest - SOFT_EDGE * strides[:-1], drawn)
-    steps = _binomials(trials, coin, step_strides, np.diff(begins, prepend=0))
+    strides = np.where(is_last, suited, np.minimum(suited, _following(suited)))
+    step_strides = np.where(is_first, strides, np.minimum(strides, _previous(strides)))
+    begins = np.where(is_last, drawn, lowest - SOFT_EDGE * strides * (strides > 1))
+    through = np.where(is_first, begins, begins - _previous(begins))
+    fewest, steps = _binomials(trials, coin, step_strides, through)
+    windows = list(map(_window, widths.tolist(), strides.tolist()))
+    ends = np.flatnonzero(is_last).tolist()
+    for end in ends:
+        windows[end] = ONE  # it holds only the number that must have been drawn by then
+    numbers = (fewest, step_strides, begins, strides)
+    legs = list(zip(steps, windows, *(column.tolist() for column in numbers), strict=True))
+    return (legs[start + 1 : end + 1] for start, end in pairwise([-1, *ends]))
 
+
+def _chance_of_staying(walk: list[Leg]) -> float:
+    """Of tosses that stay in every window."""
     # chances[i] is that of having drawn first + i * stride rows, or a number left out near that.
-    chances, first, stride = np.ones(1), 0, int(strides[0])
-    stops = zip(begins.tolist(), strides.tolist(), windows, strict=True)
-    for (fewest, fine, step), (begin, coarse, window) in zip(steps, stops, strict=True):
+    chances, first, stride = ONE, 0, walk[0][-1]
+    for step, window, fewest, fine, begin, coarse in walk:
         if stride > fine:
             chances = _spaced(chances, stride // fine)
-        chances, first, stride = np.convolve(chances, step), first + fewest, coarse
+        chances, first, stride = np.correlate(chances, step, "full"), first + fewest, coarse
         if first > begin:  # the lowest numbers in the window cannot have been drawn
             unreached = math.ceil((first - begin) / stride)
             begin, window = begin + unreached * stride, window[unreached:]
@@ -62,11 +93,17 @@ def exact_ks_p(pooled_counts: Integers, drawn: int, d: float) -> float:
         if stride > fine:
             chances *= stride // fine
         if chances.size == 0:
-            return 1.0
-    log_all = log_choose(total, drawn) + drawn * math.log(coin)
-    log_all += (total - drawn) * math.log1p(-coin)
-    rounding = 1e-15 * total * math.log(total)  # what the logarithms may have lost
-    return min(max(1 - float(chances[0]) / stride / math.exp(log_all), rounding), 1.0)
+            return 0.0
+    return float(chances[0]) / stride
+
+
+def _previous(values: np.ndarray) -> np.ndarray:
+    """Each entry's predecessor. That of the first is the last."""
+    return np.concatenate([values[-1:], values[:-1]])
+
+
+def _following(values: np.ndarray) -> np.ndarray:
+    return np.concatenate([values[1:], values[:1]])
 
 
 def _spaced(values: Floats, spacing: int) -> Floats:
@@ -76,20 +113,27 @@ def _spaced(values: Floats, spacing: int) -> Floats:
     return spaced
 
 
-def _stops(counts: Integers, coin: float, slack: float) -> Integers:
-    """The rows passed at each score where the gap could reach d, by Bernstein's inequality."""
-    passed = counts.cumsum()[:-1]
-    variance = np.minimum(passed, counts.sum() - passed) * coin * (1 - coin)
-    passed = passed[slack**2 < 2 * OUT_OF_REACH * (variance + slack / 3)]
+def _stops(passed: Integers, drawn: int, slacks: Floats) -> tuple[Integers, Floats]:
+    """The rows passed and the slack, wherever a walk must stop: one walk after the other.
+
+    That is at the end, and at each score where the gap could reach d, by Bernstein's inequality.
+    """
+    total, slack = passed[0, -1], slacks[:, None]
+    coin = drawn / total
+    variance = np.minimum(passed, total - passed) * coin * (1 - coin)
+    stops = (slack**2 < 2 * OUT_OF_REACH * (variance + slack / 3)) | (passed == total)
+    stops[:, 1:] &= passed[:, 1:] > passed[:, :-1]
+    passed, slack = passed[stops], slacks.repeat(stops.sum(axis=1))
     # The number drawn never falls. So a window's low end matters only where it has just risen,
     # and its high end only where it is about to. With few rows drawn, that is seldom.
-    drawn = round(coin * counts.sum())
-    low = np.maximum(np.append(0, np.ceil(passed * coin - slack)), 0)
-    high = np.minimum(np.append(np.floor(passed * coin + slack), drawn), drawn)
-    return passed[(low[:-1] < low[1:]) | (high[:-1] < high[1:])]
+    is_last = passed == total
+    low = np.where(is_last, 0, np.maximum(np.ceil(passed * coin - slack), 0))
+    high = np.where(is_last, drawn, np.minimum(np.floor(passed * coin + slack), drawn))
+    matters = (_previous(low) < low) | (high < _following(high)) | is_last
+    return passed[matters], slack[matters]
 
 
-def _strides(deviations: Floats, slack: float) -> Integers:
+def _strides(deviations: Floats, slack: Floats) -> Integers:
     """Powers of 2, so that they divide each other, and small beside both a step and the window."""
     longest = np.minimum(deviations / 2, slack / 50)
     return 2 ** np.log2(longest.clip(1)).astype(int)
@@ -101,8 +145,10 @@ def _window(width: int, stride: int) -> Floats:
 
     A number that is left out is interpolated from the kept ones around it, by the sampling
     theorem's sinc. So each kept number weighs as much as it lends to those in the window.
-    With a stride of 1, that is 1 inside the window and 0 outside.
+    With a stride of 1 nothing is left out, and the weights begin with the window.
     """
+    if stride == 1:
+        return np.ones(max(width, 0))
     distance = np.arange(-SOFT_EDGE * stride, SOFT_EDGE * stride + 1) / stride
     lent = np.sinc(distance) * np.exp(-((distance / 4) ** 2))
     lent_so_far = np.append(0, lent.cumsum() / lent.sum())
@@ -112,10 +158,11 @@ def _window(width: int, stride: int) -> Floats:
 
 def _binomials(
     trials: Integers, chance: float, strides: Integers, through: Integers
-) -> Iterator[tuple[int, int, Floats]]:
-    """For each number of trials: the fewest successes worth keeping, the stride, and the chances.
+) -> tuple[Integers, list[Floats]]:
+    """For each number of trials: the fewest successes worth keeping, and the chances down to there.
 
-    The successes that are kept lie whole strides away from `through`.
+    The successes that are kept lie whole strides away from `through`. The chances run backwards
+    because `correlate` then convolves, and starts sooner than `convolve` does.
     """
     mean = trials * chance
     reach = TAIL_DEVIATIONS * (np.sqrt(mean * (1 - chance)) + 1)
@@ -132,8 +179,8 @@ def _binomials(
     # What all of one binomial's chances have in common is left out, since they must sum to 1.
     chances = np.exp(logs - np.repeat(logs[starts + sizes // 2], sizes))
     chances /= np.repeat(np.add.reduceat(chances, starts), sizes)
-    for first, stride, start, size in np.column_stack([fewest, strides, starts, sizes]).tolist():
-        yield first, stride, chances[start : start + size]
+    backwards, ends = chances[::-1].copy(), (chances.size - starts).tolist()
+    return fewest, [backwards[a:b] for b, a in pairwise([*ends, 0])]
 
 
 def log_choose(n: int, k: int) -> float:
@@ -142,6 +189,8 @@ def log_choose(n: int, k: int) -> float:
 
 def _log_factorial(k: Integers) -> Floats:
     """By Stirling's series from 100 on. Importing SciPy's would double the command's start-up."""
+    if k.max() < k.size - 1:  # so many repeats that a table pays
+        return _log_factorial(np.arange(k.max() + 1)).take(k)
     n = k + 1.0
     series = (n - 0.5) * np.log(n) - n + math.log(2 * math.pi) / 2 + (1 / 12 - 1 / 360 / n**2) / n
     return np.where(

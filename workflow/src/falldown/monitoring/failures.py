@@ -3,16 +3,18 @@
 Each is a part of the scores that has become ten times rarer or commoner, beyond chance.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from falldown.arrays import Floats, Integers
 from falldown.monitoring.known import Known
-from falldown.monitoring.precision import at_common_precision
+from falldown.monitoring.precision import Pair, stacks_at_common_precision
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.significance import rise_p
+from falldown.monitoring.stack import Stack
 from falldown.monitoring.summary import Summary
 
 TIMES = 10
@@ -28,43 +30,55 @@ class Failure:
     reason: str
 
 
+Found = Iterator[tuple[int, Failure]]  # each with the number of its batch
+
+
 def failures(
-    known: Known, batch: Summary, usual: Profile, top: Profile, level: float
-) -> list[Failure]:
-    """`usual` and `top` are the reference's and the batch's top scores, at the same precision."""
+    known: Known, batches: Sequence[Summary], tops: Sequence[Pair], level: float
+) -> list[list[Failure]]:
+    """Each batch's. `tops` has the reference's and the batches' top scores at one precision."""
     cutoff = -np.inf if known.cutoff is None else known.cutoff
-    found = [*_constant(usual, top, cutoff, level / 4), *_unfamiliar(usual, top, cutoff, level / 4)]
-    before, now = known.usual_predictions, known.predictions(batch)
-    if before is not None and now is not None:
-        found = [*_of_classes(known, batch, before, now, level / 4 / now.size), *found]
+    searches = [_of_classes(known, batches, level / 4)]
+    for usual, stack in tops:
+        searches += [search(usual, stack, cutoff, level / 4) for search in (_constant, _unfamiliar)]
+    found: list[list[Failure]] = [[] for _ in batches]
+    for batch, failure in chain(*searches):
+        found[batch].append(failure)
     return found
 
 
-def _of_classes(
-    known: Known, batch: Summary, before: Floats, now: Floats, level: float
-) -> Iterator[Failure]:
-    n, m = before.sum(), now.sum()
-    usual = before * m / n
+def _of_classes(known: Known, batches: Sequence[Summary], level: float) -> Found:
+    if (before := known.usual_predictions) is None:
+        return
+    now = np.array([known.predictions(batch) for batch in batches], float)
+    n, sizes, level = float(before.sum()), now.sum(axis=1), level / before.size
+    usual = before * sizes[:, None] / n
     scarce, flooded = now < usual / TIMES, (now > TIMES * usual) & (now >= FEWEST_ROWS)
-    due = _false_predictions(known, now * ~scarce) if known.calibration and scarce.any() else usual
 
-    def is_missed(k: int) -> bool:
+    def is_missed(batch: int, k: int) -> bool:
         """And has not merely become rare, which would leave its scores like the other rows'."""
-        if now[k] < due[k] / TIMES and due[k] >= FEWEST_DUE:
+        others = now[batch] * ~scarce[batch]
+        due = (_false_predictions(known, others) if known.calibration else usual[batch])[k]
+        if now[batch, k] < due / TIMES and due >= FEWEST_DUE:
             return True
         if len(known.baselines) == 1:
             return False
-        own = at_common_precision(known.baselines[k].profile, batch.columns[k])
+        [own] = stacks_at_common_precision(known.baselines[k].profile, [batches[batch].columns[k]])
         return any(_unfamiliar(*own, -np.inf, level, share=UNFAMILIAR_OF_CLASS))
 
-    for k in np.flatnonzero(scarce | flooded).tolist():
-        name = known.class_names[k]
-        change = f"{100 * now[k] / m:.3g}% of rows, against {100 * before[k] / n:.3g}%"
-        if scarce[k] and rise_p(now[k], m, before[k], n) <= level and is_missed(k):
-            key = f"{'few' if now[k] else 'none'} {k}"
-            yield Failure(key, f"{name} is hardly predicted any more ({change})")
-        if flooded[k] and rise_p(before[k], n, now[k], m) <= level:
-            yield Failure(f"flood {k}", f"a flood of {name} ({change})")
+    for batch, k in np.argwhere(scarce | flooded).tolist():
+        was, rows, m = before.item(k), now.item(batch, k), sizes.item(batch)
+        if scarce[batch, k] and rise_p(rows, m, was, n) <= level and is_missed(batch, k):
+            key, what = (
+                "few" if rows else "none",
+                f"{known.class_names[k]} is hardly predicted any more",
+            )
+        elif flooded[batch, k] and rise_p(was, n, rows, m) <= level:
+            key, what = "flood", f"a flood of {known.class_names[k]}"
+        else:
+            continue
+        change = f"{100 * rows / m:.3g}% of rows, against {100 * was / n:.3g}%"
+        yield batch, Failure(f"{key} {k}", f"{what} ({change})")
 
 
 def _false_predictions(known: Known, others: Floats) -> Floats:
@@ -78,36 +92,41 @@ def _false_predictions(known: Known, others: Floats) -> Floats:
     return wrong @ (others / (totals.actual + 1)) + others.sum() / (known.top.size + 1)
 
 
-def _constant(usual: Profile, now: Profile, cutoff: float, level: float) -> Iterator[Failure]:
-    if now.values.size > 1 or now.size < FEWEST_ROWS:
+def _constant(usual: Profile, now: Stack, cutoff: float, level: float) -> Found:
+    if now.values.shape[1] > 1 or now.size < FEWEST_ROWS:
         return
-    score = now.values[0]
-    same = int(np.ptp(usual.count_below(np.array([score, np.nextafter(score, np.inf)]))))
-    # A tree may give one class's rows a single score. Then only its other class is missing.
-    varied = same < (1 - 1 / TIMES) * _rows(usual, _sides(usual, cutoff)[int(score >= cutoff)])
-    # The first row only says which score it is.
-    if varied and rise_p(same, usual.size, now.size - 1, now.size - 1) <= level:
-        yield Failure(f"constant {score:.6g}", f"every score is {score:.6g}")
+    sides = _between(usual, np.array([-np.inf, cutoff, np.inf]))
+    for batch, [score] in zip(now.batches, now.values, strict=True):
+        same = int(usual.count_up_to(score) - usual.count_below(score))
+        # A tree may give one class's rows a single score. Then only its other class is missing.
+        varied = same < (1 - 1 / TIMES) * sides[int(score >= cutoff)]
+        # The first row only says which score it is.
+        if varied and rise_p(same, usual.size, now.size - 1, now.size - 1) <= level:
+            yield batch, Failure(f"constant {score:.6g}", f"every score is {score:.6g}")
 
 
 def _unfamiliar(
-    usual: Profile, now: Profile, cutoff: float, level: float, share: float = UNFAMILIAR_OF_BATCH
-) -> Iterator[Failure]:
+    usual: Profile, now: Stack, cutoff: float, level: float, share: float = UNFAMILIAR_OF_BATCH
+) -> Found:
     n, m = usual.size, now.size
-    for side, (before, after) in enumerate(
-        zip(_sides(usual, cutoff), _sides(now, cutoff), strict=True)
-    ):
-        was, is_now = _rows(usual, before), _rows(now, after)
-        if is_now < FEWEST_ROWS or was == 0:
-            continue
-        edges = _quantiles(usual, before)
-        if is_now / m > 2 * was / n:  # rows stuck at one score may be what swells this class
-            commonest = now.values[after.start + now.counts[after.start : after.stop].argmax()]
-            edges = np.sort(np.append(edges, [np.nextafter(commonest, -np.inf), commonest]))
-        old, new = _binned(usual, before, edges), _binned(now, after, edges)
-        # Measured within the predicted class too, so that a change of prevalence is not counted.
-        excess = np.maximum(new - TIMES * (old + 1) * max(m / n, is_now / was), 0)
-        worst, enough = excess.argmax(), min(share * m, UNFAMILIAR_OF_CLASS * is_now)
+    if m < FEWEST_ROWS:
+        return
+    edges = _edges(usual, cutoff)
+    # The axes are the batch, the side of the cut-off, and the bin.
+    before, after = _between(usual, edges), _between(now, edges)
+    was, is_now = before.sum(axis=-1), after.sum(axis=-1)
+    swollen = is_now / m > 2 * was / n
+    suspect = swollen | (_excess(before, after, m / n).sum(axis=-1) >= FEWEST_ROWS)
+    for row, side in np.argwhere(suspect & (is_now >= FEWEST_ROWS) & (was > 0)).tolist():
+        old, new = before[side], after[row, side]
+        if swollen[row, side]:  # rows stuck at one score may be why, so that gets its own bin
+            batch = Profile(now.values[row], now.counts[row])
+            within = slice(*batch.values.searchsorted(edges[side, [0, -1]]))
+            commonest = batch.values[within][batch.counts[within].argmax()]
+            finer = np.sort(np.append(edges[side], [commonest, np.nextafter(commonest, np.inf)]))
+            old, new = _between(usual, finer), _between(batch, finer)
+        excess = _excess(old, new, m / n)
+        worst, enough = excess.argmax(), min(share * m, UNFAMILIAR_OF_CLASS * is_now[row, side])
         if (
             excess.sum() >= max(enough, FEWEST_ROWS)
             and rise_p(old[worst], n, new[worst], m) <= level / 2 / old.size
@@ -115,26 +134,26 @@ def _unfamiliar(
             odd = new[excess > 0].sum() / m
             which = "" if np.isinf(cutoff) else ("low ", "high ")[side]
             reason = f"{odd:.1%} of rows have {which}scores of which the reference has hardly any"
-            yield Failure(f"unfamiliar {side} {worst * 2 // old.size}", reason)
+            yield now.batches[row], Failure(f"unfamiliar {side} {worst * 2 // old.size}", reason)
 
 
-def _sides(profile: Profile, cutoff: float) -> tuple[range, range]:
-    """The places of the distinct scores that predict each class."""
-    first_positive = int(profile.values.searchsorted(cutoff))
-    return range(first_positive), range(first_positive, profile.values.size)
+def _excess(old: Integers, new: Integers, scale: float) -> Floats:
+    """Each bin's rows beyond ten times the usual. `scale` is the ratio of the samples' sizes."""
+    # Measured within the predicted class too, so that a change of prevalence is not counted.
+    of_class = new.sum(axis=-1, keepdims=True) / np.maximum(old.sum(axis=-1, keepdims=True), 1)
+    return np.maximum(new - TIMES * (old + 1) * np.maximum(scale, of_class), 0)
 
 
-def _rows(profile: Profile, side: range) -> int:
-    return int(profile.cumulative[side.stop] - profile.cumulative[side.start])
+def _edges(usual: Profile, cutoff: float) -> Floats:
+    """Of bins that end at the reference's quantiles: a row for each side of the cut-off."""
+    low = int(usual.count_below(cutoff))
+    ranks = np.array([QUANTILES * (low - 1), low + QUANTILES * (usual.size - low - 1)]).astype(int)
+    above = np.nextafter(usual.values[usual.cumulative.searchsorted(ranks, "right") - 1], np.inf)
+    starts, ends = np.array([[[-np.inf], [cutoff]], [[cutoff], [np.inf]]])
+    return np.concatenate([starts, np.minimum(np.maximum(above, starts), ends), ends], axis=1)
 
 
-def _quantiles(profile: Profile, side: range) -> Floats:
-    ranks = profile.cumulative[side.start] + QUANTILES * (_rows(profile, side) - 1)
-    return profile.values[profile.cumulative.searchsorted(ranks.astype(int), "right") - 1]
-
-
-def _binned(profile: Profile, side: range, edges: Floats) -> Integers:
-    """Rows up to the first edge, from there up to the second, and so on."""
-    places = profile.values[side.start : side.stop].searchsorted(edges, "right")
-    up_to = profile.count_first(side.start + np.concatenate([[0], places, [len(side)]]))
-    return up_to[1:] - up_to[:-1]
+def _between(scores: Profile | Stack, edges: Floats) -> Integers:
+    """The rows from each edge up to, but not at, the next."""
+    below = scores.count_below(edges)
+    return below[..., 1:] - below[..., :-1]

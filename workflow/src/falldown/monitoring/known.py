@@ -1,6 +1,6 @@
 """All that a reference knows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -120,18 +120,21 @@ class Known(Displayed):
 
     @cached_property
     def usual_predictions(self) -> Floats | None:
+        """None for scores without a cut-off."""
         if len(self.baselines) > 1:
             return None if self.predicted is None else self.predicted.astype(float)
-        return self.predictions(Summary([self.top]))
+        return (
+            None if self.cutoff is None else np.array(self.predictions(Summary([self.top])), float)
+        )
 
-    def predictions(self, batch: Summary) -> Floats | None:
-        """The rows predicted as each class. None for scores without a cut-off."""
+    def predictions(self, batch: Summary) -> Sequence[float]:
+        """The rows predicted as each class."""
         if batch.cells:
-            return self.rows_in_cells(batch).reshape(self.class_count, -1).sum(axis=1)
-        if self.cutoff is None:
-            return None
-        negative = batch.columns[-1].count_below(self.cutoff)
-        return np.array([negative, batch.columns[-1].size - negative], float)
+            return self.rows_in_cells(batch).reshape(self.class_count, -1).sum(axis=1).tolist()
+        assert self.cutoff is not None
+        scores = batch.columns[-1]
+        positive = int(np.add.reduce(scores.counts[scores.values.searchsorted(self.cutoff) :]))
+        return scores.size - positive, positive
 
     def _headline(self) -> dict[str, Any]:
         return {"rows": self.top.size, "classes": self.class_count, **self.measures}

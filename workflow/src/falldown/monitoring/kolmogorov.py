@@ -15,9 +15,10 @@ def tail(x: float) -> float:
     if x < 0.1:
         return 1.0
     if x < 1:
-        terms = (math.exp(-((k * math.pi / x) ** 2) / 8) for k in (1, 3, 5, 7))
-        return 1 - math.sqrt(2 * math.pi) / x * sum(terms)
-    return 2 * sum((-1) ** (k - 1) * math.exp(-2 * (k * x) ** 2) for k in range(1, 6))
+        q = math.exp(-((math.pi / x) ** 2) / 8)
+        return 1 - math.sqrt(2 * math.pi) / x * (q + q**9 + q**25 + q**49)
+    q = math.exp(-2 * x**2)
+    return 2 * (q - q**4 + q**9 - q**16 + q**25)
 
 
 def critical_value(alpha: float) -> float:

@@ -5,15 +5,19 @@ test that is a whole leaf on the move, so scores that differ only by rounding ar
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
-from falldown.arrays import Floats, run_starts
+from falldown.arrays import Booleans, Floats, run_starts
 from falldown.monitoring.comparison import effective_size
 from falldown.monitoring.profile import Profile
+from falldown.monitoring.stack import Stack, stacked
 
 # Binary formats, coarsest first: their significant bits, and the least number above 0.
 BFLOAT16, FLOAT16, FLOAT32, FLOAT64 = (
@@ -26,6 +30,9 @@ SCORES_INSPECTED = 24
 CONVINCING_SCORES = 8  # so many distinct short numbers are no coincidence
 FEWEST_DECIMALS = 2  # that a few scores are taken to have been rounded to
 MOST_KEPT = 2000  # of a long profile's scores that lie near none of the other's
+UNROUNDED_DIGITS = 13  # more than any format below float64 has, or than people round to
+
+Pair = tuple[Profile, Stack]  # a reference, and batches at its precision
 
 
 @dataclass(frozen=True)
@@ -42,11 +49,11 @@ class Precision:
         # Neighbours are taken in pairs, so that a stride cannot hit only round numbers.
         stride = max(1, 2 * values.size // SCORES_INSPECTED)
         sample = np.append(values[::stride], values[1::stride]) if stride > 2 else values
-        return cls._of_sample(tuple(sample.tolist()))
+        return cls.of_sample(tuple(sample.tolist()))
 
     @classmethod
-    @lru_cache(maxsize=64)  # a reference meets one batch after another
-    def _of_sample(cls, scores: tuple[float, ...]) -> "Precision":
+    @lru_cache(maxsize=4096)  # a reference, and its scores, meet one batch after another
+    def of_sample(cls, scores: tuple[float, ...]) -> "Precision":
         sample = np.array(scores)
         written = [Decimal(repr(score)).normalize().as_tuple() for score in scores]
         digits = max(len(number.digits) for number in written)
@@ -89,29 +96,56 @@ def _binary_format(sample: Floats, coarsest: tuple[int, float]) -> tuple[int, fl
 
 def at_common_precision(reference: Profile, batch: Profile) -> tuple[Profile, Profile]:
     """Move the finer side's scores onto those of the coarser side that they would round to."""
-    if _negligible(max(reference.largest_tie, batch.largest_tie), reference, batch):
+    if _are_as_precise(reference, Stack.of([batch]))[0]:
         return reference, batch
-    if _among(batch, reference) and batch.values.size >= min(
-        CONVINCING_SCORES, reference.values.size / 2
-    ):
-        return reference, batch
+    return _moved(reference, batch)
+
+
+def stacks_at_common_precision(reference: Profile, batches: Sequence[Profile]) -> list[Pair]:
+    """The same for many batches. Those that need nothing moved share stacks."""
+    pairs = []
+    for stack in stacked(batches):
+        as_precise = _are_as_precise(reference, stack)
+        if as_precise.any():
+            pairs.append((reference, stack.where(as_precise)))
+        for batch in compress(stack.batches, ~as_precise):
+            before, now = _moved(reference, batches[batch])
+            pairs.append((before, Stack.of([now], [batch])))
+    return pairs
+
+
+def _are_as_precise(reference: Profile, batches: Stack) -> Booleans:
+    """Whether it is plain that no rounding parts a batch from the reference, or none that tells."""
+    values, distinct = batches.values, batches.values.shape[1]
+    ties = batches.counts.max(axis=1) / batches.size if batches.has_ties else np.zeros(len(values))
+    harmless = _negligible(np.maximum(ties, reference.largest_tie), reference.size, batches.size)
+    if harmless.all():
+        return harmless
+    # The batch has the reference's own scores, as with one tree, and that can be no coincidence.
+    shared = (reference.values.take(reference.places(values), mode="clip") == values).all(axis=1)
+    known = reference.values.size
+    are_enough = known <= 4 * distinct + 64 and distinct >= min(CONVINCING_SCORES, known / 2)
+    if shared.any() and not are_enough:
+        shared[shared] = _are_long(values[shared, distinct // 2], reference)
+    return harmless | shared
+
+
+def _are_long(scores: Floats, reference: Profile) -> list[bool]:
+    """Whether each score alone is too fine to come from a coarser file than the reference's."""
+    enough = min(Precision.of(reference).fineness, (UNROUNDED_DIGITS, 0))
+    return [Precision.of_sample((score,)).fineness >= enough for score in scores.tolist()]
+
+
+def _moved(reference: Profile, batch: Profile) -> tuple[Profile, Profile]:
     of_reference, of_batch = Precision.of(reference), Precision.of(batch)
     if of_batch.fineness < of_reference.fineness:
         return _snapped(reference, batch, of_reference, of_batch), batch
     return reference, _snapped(batch, reference, of_batch, of_reference)
 
 
-def _negligible(share: float, one: Profile, other: Profile) -> bool:
+def _negligible(share: Any, n: int, m: int) -> Any:
     """Whether so small a share of rows, in the wrong place, would be lost in the noise of D."""
-    return share * math.sqrt(effective_size(one.size, other.size)) < 0.1
-
-
-def _among(profile: Profile, other: Profile) -> bool:
-    """Whether the two have the same scores, as those of one tree do."""
-    if other.values.size > 4 * profile.values.size + 64:
-        return False
-    found = other.values.take(other.values.searchsorted(profile.values), mode="clip")
-    return bool((found == profile.values).all())
+    return share * math.sqrt(effective_size(n, m)) < 0.1
 
 
 def _snapped(fine: Profile, coarse: Profile, of_fine: Precision, of_coarse: Precision) -> Profile:
@@ -121,9 +155,6 @@ def _snapped(fine: Profile, coarse: Profile, of_fine: Precision, of_coarse: Prec
         reach += of_fine.decimal_error(targets)  # more digits, yet coarser for small scores
     if fine.values[-1] - fine.values[0] < 2 * reach.max() and targets.size == 1 < fine.values.size:
         return fine  # a model that has collapsed to a constant must not pass as rounded
-    few_leaves = targets.size < CONVINCING_SCORES and _among(coarse, fine)
-    if few_leaves and (np.diff(fine.values) > 2 * reach.max()).all():
-        return fine  # no target has any score within reach but itself
 
     # A value goes to the nearest target. Programs differ on one that is just halfway, so that
     # goes the way that the other side's counts suggest.
@@ -140,7 +171,7 @@ def _snapped(fine: Profile, coarse: Profile, of_fine: Precision, of_coarse: Prec
     starts = fine.places(np.maximum(targets - reach, np.append(-np.inf, borders)))
     ends = fine.places(np.minimum(beyond, np.append(borders, np.inf)))
     longest = (fine.count_first(ends) - fine.count_first(starts)).max()
-    if _negligible(longest / fine.size, fine, coarse):
+    if _negligible(longest / fine.size, fine.size, coarse.size):
         return fine
 
     # Between the runs, a rank test needs only counts, so a long profile is thinned there.

@@ -5,7 +5,7 @@ nothing that a rank test needs is lost, whatever the scores are.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -29,10 +29,15 @@ class Profile:
     values: Floats
     counts: Integers
     missing: int = 0
+    size: int = field(init=False)  # the number of scores, without the missing ones
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "size", int(np.add.reduce(self.counts)))
 
     @classmethod
     def of(cls, scores: Floats) -> "Profile":
-        ordered = np.sort(scores)
+        ordered = scores.copy()
+        ordered.sort()
         known = int(ordered.searchsorted(np.nan))  # NaN sorts last
         if known and (ordered[0] == -np.inf or ordered[known - 1] == np.inf):
             raise InputError(f"the score at index {np.isinf(scores).argmax()} is infinite")
@@ -55,11 +60,6 @@ class Profile:
         order = values.argsort(kind="stable")
         missing = sum(profile.missing for profile in profiles)
         return cls.from_sorted(values[order], counts[order], missing)
-
-    @cached_property
-    def size(self) -> int:
-        """The number of scores, without the missing ones."""
-        return int(self.counts.sum())
 
     @property
     def has_ties(self) -> bool:
@@ -100,6 +100,9 @@ class Profile:
 
     def count_below(self, scores: Floats | float) -> Integers:
         return self.cumulative[self.values.searchsorted(scores)]
+
+    def count_up_to(self, scores: Floats) -> Integers:
+        return self.cumulative[self.values.searchsorted(scores, "right")]
 
     def require_scores(self, name: str) -> None:
         if self.size == 0:

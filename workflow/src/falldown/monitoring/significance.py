@@ -1,37 +1,70 @@
 """The p-values behind a verdict: a KS test that knows about ties, and a test of missing scores."""
 
 import math
+from functools import lru_cache
 
+import numpy as np
+
+from falldown.arrays import Integers
 from falldown.monitoring.comparison import Comparison, effective_size
 from falldown.monitoring.exact_ks import TAIL_DEVIATIONS, exact_ks_p, log_choose
 from falldown.monitoring.profile import Profile
+from falldown.monitoring.stack import Stack
 
 # Past these sizes the exact p-value is slow, and gains little.
 MOST_DISTINCT_SCORES = 1_000
 MOST_EFFECTIVE_ROWS = 2_000_000
 
 
-def tie_aware_p(reference: Profile, batch: Profile, comparison: Comparison, alpha: float) -> float:
-    """The KS p-value: exact wherever that could change its side of alpha.
+def tie_aware_p(
+    reference: Profile, batches: Stack, comparisons: list[Comparison], alphas: list[float]
+) -> list[float]:
+    """Each batch's KS p-value: exact wherever that could change its side of the batch's alpha.
 
     Elsewhere it is Kolmogorov's, which errs on the high side when scores are tied.
     """
-    n, m = reference.size, batch.size
+    n, m = reference.size, batches.size
+    p_values = [comparison.ks_p for comparison in comparisons]
     if (
-        comparison.ks_p < alpha / 10
-        or max(reference.values.size, batch.values.size) > MOST_DISTINCT_SCORES
+        max(reference.values.size, batches.values.shape[1]) > MOST_DISTINCT_SCORES
         or effective_size(n, m) > MOST_EFFECTIVE_ROWS
     ):
-        return comparison.ks_p
-    pooled = Profile.pooled([reference, batch])
-    # If chance alone often opens this gap at the one likeliest place, no need to try them all.
-    shares = pooled.cumulative / pooled.size
-    deviation = math.sqrt((shares * (1 - shares)).max() / effective_size(n, m))
-    if deviation == 0 or math.erfc(comparison.ks_d / deviation / math.sqrt(2)) > 1.5 * alpha:
-        return comparison.ks_p
-    return exact_ks_p(pooled.counts, min(n, m), comparison.ks_d)
+        return p_values
+    passed = _pooled(reference, batches)
+    shares = passed / (n + m)
+    deviations = np.sqrt((shares * (1 - shares)).max(axis=1) / effective_size(n, m)).tolist()
+    doubtful = [
+        row
+        for row, (comparison, deviation, alpha) in enumerate(
+            zip(comparisons, deviations, alphas, strict=True)
+        )
+        if _is_doubtful(comparison, deviation, alpha)
+    ]
+    if doubtful:
+        d = np.array([comparisons[row].ks_d for row in doubtful])
+        for row, exact in zip(doubtful, exact_ks_p(passed[doubtful], min(n, m), d), strict=True):
+            p_values[row] = exact
+    return p_values
 
 
+def _is_doubtful(comparison: Comparison, deviation: float, alpha: float) -> bool:
+    """`deviation` is that of the gap at the score where chance opens it widest."""
+    if comparison.ks_p < alpha / 10 or deviation == 0:
+        return False
+    # If chance alone often opens this gap at that one place, no need to try them all.
+    return math.erfc(comparison.ks_d / deviation / math.sqrt(2)) <= 1.5 * alpha
+
+
+def _pooled(reference: Profile, batches: Stack) -> Integers:
+    """How many rows of the reference and a batch together lie at or below each of their scores."""
+    at_own = reference.count_up_to(batches.values) + batches.cumulative[:, 1:]
+    at_others = reference.cumulative[1:] + batches.count_below(
+        np.nextafter(reference.values, np.inf)
+    )
+    return np.sort(np.concatenate([at_own, at_others], axis=1), axis=1)
+
+
+@lru_cache(maxsize=4096)  # small batches have the same counts again and again
 def rise_p(before: float, of_before: float, now: float, of_now: float) -> float:
     """Fisher's exact test, one-sided, of whether the share now / of_now is the higher one."""
     count, rows, both, total = map(round, (now, of_now, before + now, of_before + of_now))

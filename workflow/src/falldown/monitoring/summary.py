@@ -1,12 +1,16 @@
 """All that a verdict needs to know of a batch, as counts that can be added up part by part."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from falldown.arrays import Floats, Integers
 from falldown.monitoring.profile import Profile, watched_columns
+
+MOST_HELD = 200_000  # distinct scores
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,23 @@ class Summary:
     @property
     def labelled(self) -> int:
         return self.outcomes.size if self.outcomes else 0
+
+    @property
+    def distinct(self) -> int:
+        """The distinct scores of all columns, which is what the summary takes of memory."""
+        return sum([profile.values.size for profile in self.columns])
+
+
+def in_parts(batches: Iterable[T], distinct: Callable[[T], int]) -> Iterator[list[T]]:
+    """Lists of batches to judge together: many small ones, or a single large one."""
+    part, held = [], 0
+    for batch in batches:
+        part.append(batch)
+        if (held := held + distinct(batch)) >= MOST_HELD:
+            yield part
+            part, held = [], 0
+    if part:
+        yield part
 
 
 def class_cells(table: Floats, edges: Floats) -> Integers:

@@ -1,62 +1,76 @@
 """The verdict on a batch: stable, shifted or alarm."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from falldown.monitoring import kolmogorov
 from falldown.monitoring.bounds import least_error, most_lost
 from falldown.monitoring.check import SEVERITY as SEVERITY
 from falldown.monitoring.check import Check as Check
-from falldown.monitoring.check import Verdict
-from falldown.monitoring.comparison import compare_profiles, effective_size
+from falldown.monitoring.columns import judge_column
+from falldown.monitoring.comparison import compare_profiles
 from falldown.monitoring.evidence import Inquiry
 from falldown.monitoring.failures import Failure, failures
 from falldown.monitoring.findings import Intervals
-from falldown.monitoring.known import Baseline, Known
-from falldown.monitoring.order import usual_gap
-from falldown.monitoring.precision import at_common_precision
+from falldown.monitoring.known import Known
+from falldown.monitoring.precision import stacks_at_common_precision
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.rule import Rule as Rule
-from falldown.monitoring.significance import missing_rise_p, tie_aware_p
+from falldown.monitoring.significance import missing_rise_p
 from falldown.monitoring.summary import Summary
 
 # How the tests share alpha. KS has what is left.
 MISSING_SHARE, FAILURE_SHARE, MEASURE_SHARE = 0.2, 0.05, 0.5
 
 
-def judge(known: Known, batch: Summary, rule: Rule, recent: Summary | None = None) -> Check:
-    """Test each column, the missing scores, plain failures and, with labels, the measures."""
-    top = batch.columns[-1]
-    missing_level = MISSING_SHARE * rule.level if known.top.missing or top.missing else 0
-    measure_level = MEASURE_SHARE * rule.level if known.calibration else 0
-    failure_level = FAILURE_SHARE * rule.level
-    column_level = (rule.level - missing_level - measure_level - failure_level) / len(batch.columns)
+def judge(
+    known: Known, batches: Sequence[Summary], rule: Rule, recents: Sequence[Summary | None]
+) -> list[Check]:
+    """Test each column, the missing scores, plain failures and, with labels, the measures.
 
-    pairs = [
-        at_common_precision(b.profile, now)
-        for b, now in zip(known.baselines, batch.columns, strict=True)
+    Each batch gets the verdict that it would get alone. `recents` has each one's recent rows.
+    """
+    levels = [_column_level(known, batch.columns[-1], rule) for batch in batches]
+    columns = []
+    for place, baseline in enumerate(known.baselines):
+        profiles = [batch.columns[place] for batch in batches]
+        pairs = stacks_at_common_precision(baseline.profile, profiles)
+        columns.append(judge_column(baseline, profiles, pairs, levels, rule.tolerance))
+    failed = failures(known, batches, pairs, FAILURE_SHARE * rule.level)  # of the last column
+    return [
+        _verdict(known, rule, *signs)
+        for signs in zip(batches, recents, zip(*columns, strict=True), failed, strict=True)
     ]
-    checks = [
-        _judge_column(baseline, *pair, column_level, rule.tolerance)
-        for baseline, pair in zip(known.baselines, pairs, strict=True)
-    ]
-    check = max(checks, key=lambda check: (SEVERITY[check.verdict], check.ks_d))
+
+
+def _column_level(known: Known, top: Profile, rule: Rule) -> float:
+    missing_level = MISSING_SHARE * rule.level if top.missing or known.top.missing else 0
+    measure_level = MEASURE_SHARE * rule.level if known.calibration else 0
+    others = rule.level - missing_level - measure_level - FAILURE_SHARE * rule.level
+    return others / len(known.baselines)
+
+
+def _verdict(
+    known: Known,
+    rule: Rule,
+    batch: Summary,
+    recent: Summary | None,
+    checks: Sequence[Check],
+    failed: list[Failure],
+) -> Check:
+    top, check = batch.columns[-1], checks[0]
     if len(checks) > 1:
+        check = max(checks, key=lambda check: (SEVERITY[check.verdict], check.ks_d))
         named = "" if check.verdict == "stable" else f"{check.column}: "
         check = replace(check, reason=named + check.reason, missing=top.missing)
-    failed = [
-        failure
-        for failure in failures(known, batch, *pairs[-1], failure_level)
-        if top.size > known.seasonal.get(failure.key, 0)
-    ]
+    failed = [failure for failure in failed if top.size > known.seasonal.get(failure.key, 0)]
     if known.calibration:
         check = _by_measures(known, batch, recent, rule, check, checks, failed)
     elif failed:
         check = replace(
             check, verdict="alarm", reason="; ".join(failure.reason for failure in failed)
         )
-    if missing_level and missing_rise_p(known.top, top) <= missing_level:
+    if top.missing and missing_rise_p(known.top, top) <= MISSING_SHARE * rule.level:
         also = f"; {check.reason}" if check.verdict == "alarm" else ""
         check = replace(check, verdict="alarm", reason=missing_reason(known.top, top) + also)
     return check
@@ -68,7 +82,7 @@ def _by_measures(
     recent: Summary | None,
     rule: Rule,
     check: Check,
-    columns: list[Check],
+    columns: Sequence[Check],
     failed: list[Failure],
 ) -> Check:
     """With a labelled reference, D decides nothing. A fall or a plain failure is the alarm."""
@@ -117,8 +131,9 @@ def _not_cleared(known: Known, recent: Summary, rule: Rule, failed: list[Failure
     )
     if earlier.fall or not earlier.settled:
         return failed
-    pair = at_common_precision(known.top, recent.columns[-1])
-    seen = {failure.key for failure in failures(known, recent, *pair, FAILURE_SHARE * rule.level)}
+    pairs = stacks_at_common_precision(known.top, recent.columns[-1:])
+    [before] = failures(known, [recent], pairs, FAILURE_SHARE * rule.level)
+    seen = {failure.key for failure in before}
     return [failure for failure in failed if failure.key not in seen]
 
 
@@ -133,40 +148,3 @@ def as_fields(intervals: Intervals) -> dict[str, Any]:
 def missing_reason(reference: Profile, batch: Profile) -> str:
     before, now = (side.missing / (side.size + side.missing) for side in (reference, batch))
     return f"missing scores rose from {100 * before:.3g}% to {100 * now:.3g}%"
-
-
-def _judge_column(
-    baseline: Baseline, reference: Profile, batch: Profile, alpha: float, tolerance: float
-) -> Check:
-    """By D alone. The two profiles are at the same precision."""
-    comparison = compare_profiles(reference, batch)
-    p_value = tie_aware_p(reference, batch, comparison, alpha)
-    size = effective_size(reference.size, batch.size)
-    by_chance = kolmogorov.critical_value(alpha) / math.sqrt(size)
-    usual_variation = usual_gap(baseline.variation, batch.size, alpha)
-    threshold = min(1.0, math.hypot(by_chance, usual_variation))
-    too_small = by_chance > tolerance > 0
-
-    verdict: Verdict = "stable"
-    if usual_variation and comparison.ks_d < threshold:
-        reason = f"within the reference's own variation (D up to {threshold:.3f})"
-    elif p_value > alpha:
-        reason = "no significant difference"
-    elif comparison.ks_d <= tolerance:
-        verdict, reason = "shifted", f"significant, but D is within the tolerance of {tolerance:g}"
-    else:
-        verdict, reason = "alarm", f"significant, and D is beyond the tolerance of {tolerance:g}"
-    if too_small and verdict == "stable":
-        smaller = "reference" if reference.size < batch.size else "batch"
-        reason += f"; the {smaller} is too small to show a shift of {tolerance:g}"
-    return Check(
-        **vars(comparison),
-        verdict=verdict,
-        reason=reason,
-        column=baseline.name,
-        size=batch.size + batch.missing,
-        missing=batch.missing,
-        p_value=p_value,
-        threshold=threshold,
-        too_small=too_small,
-    )

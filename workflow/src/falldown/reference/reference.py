@@ -1,6 +1,6 @@
 """A reference: what a classifier's scores look like when all is well."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,7 +21,7 @@ from falldown.monitoring.order import measure_variation, refuse_sorted, time_ord
 from falldown.monitoring.profile import TOP_SCORE, Profile, watched_columns
 from falldown.monitoring.rule import Rule
 from falldown.monitoring.seasons import seasonal_failures
-from falldown.monitoring.summary import Summary, counted
+from falldown.monitoring.summary import Summary, counted, in_parts
 from falldown.monitoring.verdict import judge
 from falldown.reference.classes import (
     calibrate_many,
@@ -362,6 +362,60 @@ class Reference(Known):
             self.summarise(self._table(batch_scores), aligned(labels, batch_scores)), rule, earlier
         )
 
+    def check_each(
+        self,
+        batches: Iterable[ArrayLike],
+        labels: Iterable[ArrayLike | None] | None = None,
+        *,
+        measures: Sequence[str] = defaults.WATCHED,
+        alpha: float = defaults.ALPHA,
+        tolerance: float = defaults.TOLERANCE,
+        allowed_loss: float | None = defaults.ALLOWED_LOSS,
+        whole_run: bool = False,
+    ) -> list[Check]:
+        """Judge many batches. Each gets what `check` would give it, but small ones far sooner.
+
+        Parameters
+        ----------
+        batches : iterable of array-like
+            The scores of each batch. The batches may differ in size.
+        labels : iterable of array-like, optional
+            The true classes of each batch, or None for a batch without any.
+        measures, alpha, tolerance, allowed_loss
+            As for `check`.
+        whole_run : bool
+            Alpha covers all the batches together, and not each one.
+
+        Returns
+        -------
+        list of Check
+
+        Examples
+        --------
+        >>> reference = Reference.from_scores([0.1, 0.9] * 500)
+        >>> [check.verdict for check in reference.check_each([[0.1, 0.9] * 50, [0.1] * 200])]
+        ['stable', 'alarm']
+        """
+        if hasattr(batches, "keys"):  # to loop over it would give names, which may be numbers
+            raise InputError("give the batches as a list, such as list(batches.values())")
+        batches = list(batches)
+        labels = [None] * len(batches) if labels is None else list(labels)
+        if len(labels) != len(batches):
+            raise InputError(f"there are labels for {len(labels):,} of {len(batches):,} batches")
+        covered = max(len(batches), 1) if whole_run else 1
+        rule, checks = Rule(alpha, tolerance, allowed_loss, covered, measures), []
+
+        def summary(index: int) -> Summary:
+            with naming(f"the batch at index {index}"):
+                scores = batches[index]
+                found = self.summarise(self._table(scores), aligned(labels[index], scores))
+                found.columns[-1].require_scores("batch")
+            return found
+
+        for part in in_parts(map(summary, range(len(batches))), lambda batch: batch.distinct):
+            checks += self.check_summaries(part, rule, [None] * len(part))
+        return checks
+
     def audit(
         self,
         batch_scores: ArrayLike,
@@ -440,13 +494,19 @@ class Reference(Known):
 
     def check_summary(self, batch: Summary, rule: Rule, recent: Summary | None = None) -> Check:
         """Judge a batch that has been counted already."""
-        batch.columns[-1].require_scores("batch")
+        return self.check_summaries([batch], rule, [recent])[0]
+
+    def check_summaries(
+        self, batches: Sequence[Summary], rule: Rule, recents: Sequence[Summary | None]
+    ) -> list[Check]:
+        for batch in batches:
+            batch.columns[-1].require_scores("batch")
         if rule.measures != defaults.WATCHED and (
             lacking := set(rule.measures) - set(self.measures)
         ):
             why = self.limitations[0] if self.calibration else "It has no labels."
             raise InputError(f"the reference cannot watch {listed(sorted(lacking))}. {why}")
-        return judge(self, batch, rule, recent)
+        return judge(self, batches, rule, recents) if batches else []
 
     def _table(self, scores: Any) -> Floats:
         table = as_floats(scores)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import pairwise
 
 import numpy as np
 
@@ -56,7 +57,7 @@ class Tallies:
         self.held += rows.size
         if self.held > MOST_WAITING:
             self._count_waiting()
-            kept = sum(_distinct(summary) for parts in self.counted.values() for summary in parts)
+            kept = sum(summary.distinct for parts in self.counted.values() for summary in parts)
             if kept > (most := MOST_DISTINCT_SCORES):
                 raise InputError(f"has more than the limit of {most:,} distinct scores")
 
@@ -70,8 +71,9 @@ class Tallies:
         if self.owners:
             owners = np.concatenate(self.owners)
             order = owners.astype(np.min_scalar_type(owners.max())).argsort(kind="stable")
-            for places in np.split(order, run_starts(owners[order])[1:-1]):
-                self._count(rows[places], self.counted[int(owners[places[0]])])
+            rows, owners = rows[order], owners[order]
+            for start, end in pairwise(run_starts(owners).tolist()):
+                self._count(rows[start:end], self.counted[owners.item(start)])
         else:
             self._count(rows, self.counted[0])
         self.waiting, self.owners, self.held = [], [], 0
@@ -82,17 +84,13 @@ class Tallies:
         counted.append(self.counting.summarise(rows[:, :width], labels))
         # Tied scores pool into next to nothing. Others are pooled once, at the end.
         if 2 * counted[-1].columns[-1].values.size < len(rows):
-            while len(counted) > 1 and _distinct(counted[-2]) <= 2 * _distinct(counted[-1]):
+            while len(counted) > 1 and counted[-2].distinct <= 2 * counted[-1].distinct:
                 counted[-2:] = [Summary.pooled(counted[-2:])]
 
     def _labels(self, codes: Floats) -> Labels:
         spellings = list(self.code_of)
         used, own_codes = np.unique(codes.astype(int), return_inverse=True)
         return Labels.from_codes(own_codes, [spellings[code] for code in used], partial=True)
-
-
-def _distinct(summary: Summary) -> int:
-    return sum(profile.values.size for profile in summary.columns)
 
 
 def _require_few(batches: int, advice: str) -> None:
@@ -132,19 +130,24 @@ def batches_by_column(
 ) -> Iterator[Batch]:
     """A batch for each value of `by`, as they first appear, or for each period, in time order."""
     tallies, grouping = Tallies(counting), Grouping(by, period, date_format)
-    code_of: dict[str, int] = {}
     for block in blocks:
-        owners = shared_codes(*grouping.values(block), code_of)
-        _require_few(len(code_of), "for times, add --period")
+        owners = grouping.codes(block)
         tallies.add(tallies.rows(block), owners)
+    for name, codes in grouping.batches():
+        yield name, Summary.pooled([tallies.take(code) for code in codes])
 
-    members = defaultdict(list)
-    for value, key in grouping.keys(code_of).items():
-        members[key].append(value)
-    for key in sorted(members, key=lambda key: (key == NO_NAME, key)) if period else members:
-        parts = {value: tallies.take(code_of[value]) for value in members[key]}
-        commonest = max(parts, key=lambda value: parts[value].columns[-1].size)
-        yield key if period else commonest, Summary.pooled(list(parts.values()))
+
+def rows_by_column(
+    blocks: Iterable[Block], by: str, *, period: str | None, date_format: str | None
+) -> dict[str, Integers]:
+    """The rows of each batch that `batches_by_column` gives."""
+    grouping = Grouping(by, period, date_format)
+    owners = np.concatenate([grouping.codes(block) for block in blocks])
+    rows = np.split(owners.argsort(kind="stable"), grouping.rows.cumsum()[:-1])
+    return {
+        name: np.sort(np.concatenate([rows[code] for code in codes]))
+        for name, codes in grouping.batches()
+    }
 
 
 def rows_of_batch(
@@ -166,6 +169,8 @@ class Grouping:
 
     def __init__(self, by: str, period: str | None, date_format: str | None) -> None:
         self.by, self.period = by, period
+        self.code_of: dict[str, int] = {}  # each value so far
+        self.rows = np.zeros(0, int)  # that have had it
         if period:
             from falldown.io.tables.dates import DateReader  # imports pandas
 
@@ -182,6 +187,23 @@ class Grouping:
         codes = np.full(len(block), len(names))
         codes[dated] = days
         return codes, names if dated.all() else [*names, NO_NAME]
+
+    def codes(self, block: Block) -> Integers:
+        """Each row's value, as a number that holds across blocks."""
+        codes = shared_codes(*self.values(block), self.code_of)
+        _require_few(len(self.code_of), "for times, add --period")
+        earlier, self.rows = self.rows, np.bincount(codes, minlength=len(self.code_of))
+        self.rows[: earlier.size] += earlier
+        return codes
+
+    def batches(self) -> Iterator[tuple[str, list[int]]]:
+        """The batches of the blocks so far, in order: each one's name and its values' codes."""
+        members, values, rows = defaultdict(list), list(self.code_of), self.rows.tolist()
+        for value, key in self.keys(values).items():
+            members[key].append(self.code_of[value])
+        if self.period:
+            return iter(sorted(members.items(), key=lambda item: (item[0] == NO_NAME, item[0])))
+        return ((values[max(codes, key=rows.__getitem__)], codes) for codes in members.values())
 
     def keys(self, values: Iterable[str]) -> dict[str, str]:
         """Each value's batch. Values that differ only in letter case or accents' form share one."""

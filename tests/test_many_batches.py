@@ -1,0 +1,83 @@
+"""Batches that are judged together get the verdicts that they would get alone."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from scipy.special import expit, softmax
+
+from falldown import InputError, Reference
+from falldown.monitoring import stack, summary
+
+LEAVES = np.random.default_rng(1).random(30)
+KINDS = {
+    "continuous": lambda rng, rows, shift: expit(rng.normal(shift - 1, 2, rows)),
+    "tree": lambda rng, rows, shift: rng.choice(LEAVES, rows, p=softmax(3 * shift * LEAVES)),
+    "forest": lambda rng, rows, shift: rng.binomial(10, expit(rng.normal(shift, 2, rows))) / 10,
+    "classes": lambda rng, rows, shift: softmax(rng.normal([shift, 0, 0], 2, (rows, 3)), axis=1),
+}
+
+
+def labels_of(rng, scores):
+    chances = np.column_stack([1 - scores, scores]) if scores.ndim == 1 else scores
+    return (rng.random((len(scores), 1)) > chances.cumsum(axis=1)[:, :-1]).sum(axis=1)
+
+
+def varied_batches(rng, kind):
+    """Most share a size. Some have moved, are rounded, are stuck or lack scores."""
+    for rows in [1, 300, *[10] * 25, *[40] * 25]:
+        batch, luck = KINDS[kind](rng, rows, rng.choice([0, 0, 0.5, -4, 4])), rng.random()
+        if luck < 0.1:
+            batch[: rows // 3] = np.nan
+        elif luck < 0.25:
+            batch[rng.integers(rows) // 2 :] = batch[0]
+        yield batch.round(2) if luck > 0.85 else batch
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_check_equals_that_of_the_batch_alone(rng, monkeypatch, kind, labelled):
+    monkeypatch.setattr(stack, "MOST_ROWS", 7)
+    monkeypatch.setattr(summary, "MOST_HELD", 700)
+    scores, batches = KINDS[kind](rng, 3000, 0), list(varied_batches(rng, kind))
+    reference = Reference.from_scores(scores, labels_of(rng, scores) if labelled else None)
+    labels = [labels_of(rng, b) if labelled and rng.random() < 0.3 else None for b in batches]
+    together = reference.check_each(iter(batches), labels)
+    np.testing.assert_equal(
+        list(map(vars, together)), [vars(check) for check in map(reference.check, batches, labels)]
+    )
+    assert {"stable", "alarm"} <= {check.verdict for check in together}
+
+
+@pytest.mark.parametrize("kind", ["continuous", "tree"])
+def test_the_statistics_of_a_stack_equal_scipys(rng, kind):
+    scores, batches = KINDS[kind](rng, 500, 0), KINDS[kind](rng, (30, 12), 0.3)
+    for batch, check in zip(
+        batches, Reference.from_scores(scores).check_each(batches), strict=True
+    ):
+        wilcoxon = stats.mannwhitneyu(batch, scores, method="asymptotic")
+        assert check.ks_d == pytest.approx(stats.ks_2samp(batch, scores).statistic)
+        assert (check.wilcoxon_u, check.wilcoxon_p) == pytest.approx(tuple(wilcoxon))
+
+
+def test_alpha_can_cover_all_the_batches(rng):
+    reference, batches = Reference.from_scores(rng.random(500)), rng.random((8, 50))
+    [first, *_] = reference.check_each(batches, whole_run=True)
+    assert first == reference.check(batches[0], batches=8) != reference.check(batches[0])
+    assert reference.check_each([], whole_run=True) == []
+
+
+@pytest.mark.parametrize(
+    ("batches", "labels", "message"),
+    [
+        ([[0.1], [np.nan]], None, "the batch at index 1: .* no usable scores"),
+        ([[0.1], ["x"]], None, "the batch at index 1: scores must be numbers"),
+        ([0.1, 0.9], None, "the batch at index 0: scores must be a column"),
+        ([[0.1], [0.9]], [[0]], "labels for 1 of 2 batches"),
+        ({0: [0.1]}, None, "as a list"),
+        (pd.DataFrame([[0.1, 0.9]]), None, "as a list"),
+    ],
+)
+def test_bad_batches_are_named(batches, labels, message):
+    with pytest.raises(InputError, match=message):
+        Reference.from_scores([0.1, 0.9], [0, 1]).check_each(batches, labels)
