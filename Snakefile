@@ -19,7 +19,7 @@ rule step:
         mem_mb=1000,
     params:
         launch=launch,
-        script=checksums([ROOT / "workflow/scripts/step.py"]),
+        script=checksums([SCRIPT]),
     # Not `script:`, which leaves the path of Python unquoted and so fails in "my user's dir".
     shell:
         "{params.launch:q} {params.step:q} {output:q} >{log:q} 2>&1"
@@ -39,6 +39,12 @@ include: "workflow/rules/paper.smk"
 
 
 report: "workflow/report/workflow.rst"
+
+
+onstart:
+    # Jobs on a cluster, in conda or in a container must use the Python that they are given.
+    if workflow.local_exec and not workflow.deployment_settings.deployment_method:
+        warm.start(SCRIPT)
 
 
 rule all:

@@ -16,7 +16,7 @@ import falldown
 from falldown import Reference
 from falldown.evaluation import bootstrap
 from falldown.monitoring import order
-from races import RNG, milliseconds, print_table, timed
+from races import KINDS, RNG, milliseconds, print_table, timed
 
 
 def two_classes(rows):
@@ -56,6 +56,14 @@ def columns(rows, reordered):
     reference = Reference.from_scores(before)
     batch = batch[RNG.permutation(names)] if reordered else batch
     return lambda: reference.check(batch)
+
+
+def small_batches(rows, kind, is_labelled):
+    """Of ten rows on average, against a reference of 100,000."""
+    scores, cuts = KINDS[kind](100_000), np.unique(RNG.integers(1, rows, rows // 10))
+    labels = RNG.random(scores.size) < scores if is_labelled else None
+    reference, batches = Reference.from_scores(scores, labels), np.split(KINDS[kind](rows), cuts)
+    return lambda: reference.check_each(batches)
 
 
 def band(rows):
@@ -110,6 +118,9 @@ def paths():
         yield f"check, exact p-value, {distinct:,} {word} ties", 100_000, tied, distinct, evenness
     yield "check, 1,000 classes, same order", 500, columns, False
     yield "check, 1,000 classes, another order", 500, columns, True
+    for kind, is_labelled in itertools.product(KINDS, (False, True)):
+        name = f"check_each, batches of ten, {kind}{', labelled reference' * is_labelled}"
+        yield name, 10_000, small_batches, kind, is_labelled
     yield "roc_band", 100_000, band
     jobs = "from_scores", "from_scores, ordered", "check", "check with labels"
     for classes, job in itertools.product((2, 10), (*jobs, "check with recent labels", "audit")):

@@ -12,6 +12,7 @@ ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "workflow/src"))
 
 from falldown.errors import InputError
+from falldown.studies.pipeline import warm
 from falldown.studies.pipeline.config import load_config, locate
 from falldown.studies.pipeline.fingerprint import PACKAGE, checksums, describe_step
 
@@ -32,6 +33,7 @@ HELD_OUT = {
 ALL_GAMES = GAMES | HELD_OUT
 OWN_DATA = {entry["name"]: entry for entry in config["evaluation"]["extra_data_sets"]}
 FORMATS = sorted({"png", "pdf", *config["figures"]["formats"]})
+SCRIPT = str(ROOT / "workflow/scripts/step.py")
 DOWNLOADS = "results/evaluation/downloads"
 # `tables`, `figures` and `printed` note their files here, for the claims and the report.
 EVIDENCE = {}
@@ -52,8 +54,7 @@ def launch(wildcards, input):
     """The start of every command: Python, the script, and the inputs by name."""
     in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
     python = "python" if in_conda else sys.executable
-    script = str(ROOT / "workflow/scripts/step.py")
-    return [python, script, json.dumps(dict(input.items()))]
+    return [python, SCRIPT, json.dumps(dict(input.items()))]
 
 
 def pick(section, keys):

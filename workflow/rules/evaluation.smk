@@ -26,7 +26,7 @@ use rule step as score_data_set with:
         "results/evaluation/scores/{data_set}/about.csv",
     log:
         "results/logs/evaluation/scores/{data_set}.log",
-    priority: 1
+    priority: 2
     params:
         step=lambda wildcards: call(
             "evaluation.scoring:run",
@@ -50,7 +50,7 @@ use rule step as measures with:
         **tables("evaluation", "curves bands likelihood_comparisons definitions"),
     log:
         "results/logs/evaluation/measures.log",
-    priority: 1
+    priority: 2
     params:
         step=call(
             "evaluation.measures:run",

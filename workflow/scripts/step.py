@@ -6,8 +6,18 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "src"))
 
-from falldown.studies.pipeline.runner import run_step
+from falldown.studies.pipeline import warm
+
+
+def job(arguments: list[str]) -> None:
+    from falldown.studies.pipeline.runner import run_step  # which the warm process has already
+
+    inputs, step, *outputs = arguments
+    run_step(json.loads(step), json.loads(inputs), outputs)
+
 
 if __name__ == "__main__":
-    inputs, step, *outputs = sys.argv[1:]
-    run_step(json.loads(step), json.loads(inputs), outputs)
+    if sys.argv[1:] == ["--warm"]:
+        warm.serve(job)
+    else:
+        warm.run(job, sys.argv[1:])

@@ -90,7 +90,7 @@ class Profile:
     def places(self, scores: Floats) -> Integers:
         """How many of the distinct scores are below each of the given ones."""
         # A guide pays when a long reference meets one short batch after another.
-        if 500 <= scores.size <= self.values.size // 10 and self._guide:
+        if scores.size >= 500 and scores.shape[-1] <= self.values.size // 10 and self._guide:
             return self._guide.search(scores)
         return self.values.searchsorted(scores)
 

@@ -12,7 +12,7 @@ class Guide:
     """Where each of many equal steps begins in a long sorted array, so searches start close."""
 
     values: Floats
-    starts: Integers
+    starts: np.ndarray
     low: float
     high: float
     halvings: int
@@ -27,16 +27,22 @@ class Guide:
         halvings = int(counts.max()).bit_length()
         if halvings > 10:
             return None
-        return cls(values, counts.cumsum() - counts, low, high, halvings)
+        return cls(values, (counts.cumsum() - counts).astype(np.uint32), low, high, halvings)
 
     def search(self, keys: Floats) -> Integers:
         """How many values are below each key."""
-        steps = _steps(keys.clip(self.low, self.high), self.low, self.high, self.starts.size)
-        places = self.starts.take(steps)
+        flat = keys.ravel()
+        steps = _steps(flat.clip(self.low, self.high), self.low, self.high, self.starts.size)
+        places = self.starts.take(steps).astype(np.int64)
+        # Most steps hold a value or none. Only the keys in fuller ones need the binary search.
+        places += self.values.take(places, mode="clip") < flat
+        further = np.flatnonzero(self.values.take(places, mode="clip") < flat)
+        found, sought = places.take(further), flat.take(further)
         for power in reversed(range(self.halvings)):
             stride = 1 << power
-            places += (self.values[stride - 1 :].take(places, mode="clip") < keys) * stride
-        return np.minimum(places, self.values.size)  # a key above them all runs past the end
+            found += (self.values[stride - 1 :].take(found, mode="clip") < sought) * stride
+        places[further] = np.minimum(found, self.values.size)  # a key may be above them all
+        return places.reshape(keys.shape)
 
 
 def _steps(values: Floats, low: float, high: float, count: int) -> Integers:

@@ -3,11 +3,12 @@
 import csv
 import itertools
 import re
+from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TextIO, cast
+from typing import TextIO
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +23,7 @@ from falldown.labels import normalised
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"  # for a single column, whose commas are decimal ones
 PIECE = 1 << 22  # characters; also the longest line
+THREADS, PIECES_AHEAD = 2, 4
 HEADER_LINES = 200
 TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 # Lines that hold no row: blank, bare separators, a comment or a code fence.
@@ -51,11 +53,8 @@ def read_delimited(file: TextIO, wanted: Wanted) -> Iterator[Block]:
     header = _fitted(header, body)
     places = wanted.places(header.names)
 
-    # A second thread parses the following piece while the caller works on this one.
-    worker, rows, blank_lines, first_blank = ThreadPoolExecutor(1), 0, 0, 0
-    jobs = (worker.submit(_parse, header, *piece) for piece in _whole_rows(file, body, header))
-    for job, following in itertools.pairwise(itertools.chain(jobs, [None])):
-        (table, lines), is_last = cast(Future, job).result(), following is None
+    rows, blank_lines, first_blank = 0, 0, 0
+    for table, lines, is_last in _parsed_ahead(header, _whole_rows(file, body, header)):
         cells = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
         empty = _empty_rows(cells, list(places.values()))
         if empty.any():
@@ -179,6 +178,18 @@ def _badly_quoted(piece: bytes, separator: str) -> int | None:
     return rows.end() if rows and rows.end() < len(piece) else None
 
 
+def _parsed_ahead(
+    header: Header, pieces: Iterator[tuple[bytes, int]]
+) -> Iterator[tuple[pa.Table, np.ndarray, bool]]:
+    """Each piece, and whether it is the last. Threads parse the next while the caller works."""
+    workers = ThreadPoolExecutor(THREADS)
+    jobs = (workers.submit(_parse, header, *piece) for piece in pieces)
+    started = deque(itertools.islice(jobs, PIECES_AHEAD))
+    while started:
+        started.extend(itertools.islice(jobs, 1))
+        yield *started.popleft().result(), not started
+
+
 def _parse(header: Header, piece: bytes, first_line: int) -> tuple[pa.Table, np.ndarray]:
     """Every cell as text, and each row's line."""
     if header.commented and header.separator == " ":  # as with savetxt's fmt="%10.5f"
@@ -221,15 +232,17 @@ def _parse(header: Header, piece: bytes, first_line: int) -> tuple[pa.Table, np.
             f"line {line:,} has {row.actual_columns} cells, but the header "
             f"on line {header.line} has {row.expected_columns}: {row.text[:80]!r}"
         ) from None
-    heights = np.ones(table.num_rows + len(skipped), np.int64)
-    kept = np.delete(np.arange(heights.size), [row.number - 1 for row in skipped])
-    if b'"' in piece and piece.count(b"\n") > heights.size:
+    lines = np.arange(first_line, first_line + table.num_rows + len(skipped))
+    spans_lines = b'"' in piece and piece.count(b"\n") > lines.size
+    if skipped:
+        lines = np.delete(lines, [row.number - 1 for row in skipped])
+    if spans_lines:
         if (quote := _badly_quoted(piece, header.separator)) is not None:
             raise _quote_error(piece, quote, first_line)
         for column in table.columns:
             text = pc.coalesce(column.combine_chunks(), "")
-            heights[kept] += np.from_dlpack(pc.count_substring(text, "\n"))
-    return table, (first_line + heights.cumsum() - heights)[kept]
+            lines[1:] += np.from_dlpack(pc.count_substring(text, "\n"))[:-1].cumsum()
+    return table, lines
 
 
 def _quote_error(piece: bytes, place: int, first_line: int) -> InputError:
