@@ -61,12 +61,16 @@ def by_week(folder, rows, times, *options):
     return monitor(folder, rows, "log.csv", "--by=time", "--period=week", *options, times=times)
 
 
-def groups(folder, rows, kind):
+def groups(folder, rows, kind, decimals=None, is_labelled=False):
     """Interleaved, with ten rows to a group on average."""
-    known = pa.table({"score": KINDS[kind](100_000)})
-    batch = pa.table({"user": RNG.integers(rows // 10, size=rows), "score": KINDS[kind](rows)})
-    files = saved(folder / "known.csv", known), saved(folder / "log.csv", batch)
-    return "monitor", *files, "--score=score", "--by=user"
+    before, now = KINDS[kind](100_000), KINDS[kind](rows)
+    known = pa.table({"score": before, "label": RNG.random(before.size) < before})
+    users = RNG.integers(rows // 10, size=rows)
+    batch = pa.table({"user": users, "score": now.round(decimals) if decimals else now})
+    path, command = folder / "reference.json", ["reference", saved(folder / "known.csv", known)]
+    options = ["--score=score", "--output", path, *["--label=label"] * is_labelled]
+    subprocess.run([*FALLDOWN, *command, *options], capture_output=True, check=True)
+    return "monitor", path, saved(folder / "log.csv", batch), "--by=user"
 
 
 def lists(folder, rows):

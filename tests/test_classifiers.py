@@ -232,7 +232,7 @@ def test_a_resample_has_the_measures_of_its_rows(rng):
     column = scores["a"].round(2)
     bootstrap = Bootstrap.of(labels.astype(int), [column], 20)
     draws = evaluate(labels, column).resampled(bootstrap, None)
-    for place, drawn in enumerate(bootstrap.drawn):
+    for place, drawn in enumerate(bootstrap.drawn.T):
         rows = np.repeat(np.arange(60), drawn[bootstrap.bundles].astype(int))
         expected = evaluate(labels[rows], column[rows]).row()
         for name in ("auc", "average_precision", "break_even_recall", "cauc", "f_score"):

@@ -309,7 +309,7 @@ def test_snakemakes_own_report_has_the_captions(project, tmp_path):
     assert "accuracy below 0.9" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_one_core_and_an_interruption_change_no_byte(project, tmp_path):
+def test_one_core_an_interruption_and_cold_jobs_change_no_byte(project, tmp_path):
     folder = copy_of_project(tmp_path)
     targets = ["results/monitoring/robocup/figure_1_2.pdf", "results/evaluation/confident_roc.csv"]
     arguments = [*targets, "--cores", "1", *QUICK]
@@ -320,7 +320,9 @@ def test_one_core_and_an_interruption_change_no_byte(project, tmp_path):
         os.killpg(run.pid, signal.SIGKILL)
     assert not (folder / targets[1]).exists()
     snakemake(folder, "--unlock")
-    snakemake(folder, *arguments)
+    snakemake(folder, *arguments, "--no-hooks")
+    logs = [(run / "results/logs/monitoring/robocup/draw.log") for run in (folder, project)]
+    assert ["warm" in log.read_text() for log in logs] == [False, sys.platform == "linux"]
     made = [p for p in folder.glob("results/[me]*/**/[!.]*.*") if p.suffix != ".npz"]
     assert len(made) > 30
     assert [p for p in made if not filecmp.cmp(p, project / p.relative_to(folder), False)] == []

@@ -20,13 +20,14 @@ RESAMPLES = 1000
 # the variance as it is, and makes the cost of resampling independent of the rows.
 MOST_BUNDLES = 1000
 MADE_UP_ROWS = 0.5
+SPARSE = 10  # cells of a table for each filled one, from which skipping the empty ones pays
 POINTS = 100  # of a long curve, for each of: its whole length, and around its break-even point
 
 
 @dataclass(frozen=True, eq=False)
 class Bootstrap:
     bundles: Integers  # each row's
-    drawn: np.ndarray  # (resamples, bundles): how often each comes
+    drawn: np.ndarray  # (bundles, resamples): how often each comes
     rarest: int  # the rows of the rarest class
 
     @classmethod
@@ -48,11 +49,23 @@ class Bootstrap:
         return cls(bundles, _draw(tuple(shapes), resamples), min(shapes)[0])
 
     def counts(self, chosen: Booleans, steps: Integers, size: int) -> Floats:
-        """In each resample, how many of the chosen rows are at each step, in single precision."""
-        bundles = self.bundles[chosen]
+        """In each resample, how many rows of the chosen classes are at each step.
+
+        The result is in single precision, and has a row for each resample.
+        """
+        from scipy.sparse import coo_array  # slow to import, and only intervals need it
+
+        bundles, steps = self.bundles[chosen], steps[chosen]
         first, end = bundles.min(), bundles.max() + 1
-        cells = np.bincount((bundles - first) * size + steps[chosen], None, (end - first) * size)
-        return self.drawn[:, first:end] @ cells.reshape(-1, size).astype(np.float32)
+        # A class keeps its size. So the commonest step, which may have most rows, gets the rest.
+        commonest = np.bincount(steps).argmax()
+        others = steps != commonest
+        places, shape = (steps[others], bundles[others] - first), (size, end - first)
+        table = coo_array((np.ones(places[0].size, np.float32), places), shape)
+        is_sparse = table.nnz * SPARSE < size * (end - first)
+        counts = (table if is_sparse else table.toarray()) @ self.drawn[first:end]
+        counts[commonest] = np.maximum(steps.size - counts.sum(axis=0, dtype=float), 0)
+        return counts.T
 
     def of_confusion(self, is_positive: Booleans, predicted: Booleans) -> dict[str, Floats]:
         (fn, tp), (tn, fp) = (
@@ -148,8 +161,8 @@ def _draw(shapes: tuple[tuple[int, int], ...], resamples: int) -> np.ndarray:
         # Some bundles have one row more than others, but a class must keep its size.
         sizes = (rows // count + (np.arange(count) < rows % count)).astype(np.float32)
         drawn *= (rows / (drawn @ sizes))[:, None]
-        parts.append(drawn)
-    return np.hstack(parts)
+        parts.append(drawn.T.copy())
+    return np.concatenate(parts)
 
 
 def _telling_points(curve: Curve) -> Integers:

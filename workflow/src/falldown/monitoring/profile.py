@@ -41,8 +41,12 @@ class Profile:
         known = int(ordered.searchsorted(np.nan))  # NaN sorts last
         if known and (ordered[0] == -np.inf or ordered[known - 1] == np.inf):
             raise InputError(f"the score at index {np.isinf(scores).argmax()} is infinite")
-        starts = run_starts(ordered[:known])
-        return cls(ordered.take(starts[:-1]), starts[1:] - starts[:-1], scores.size - known)
+        return cls.of_sorted(ordered[:known], scores.size - known)
+
+    @classmethod
+    def of_sorted(cls, scores: Floats, missing: int) -> "Profile":
+        starts = run_starts(scores)
+        return cls(scores.take(starts[:-1]), starts[1:] - starts[:-1], missing)
 
     @classmethod
     def from_sorted(cls, values: Floats, counts: Integers, missing: int = 0) -> "Profile":
@@ -56,9 +60,15 @@ class Profile:
         if len(profiles) == 1:
             return profiles[0]
         values = np.concatenate([profile.values for profile in profiles])
+        missing = sum(profile.missing for profile in profiles)
+        if sum(profile.size for profile in profiles) < 2 * values.size:
+            # With few ties, it is quicker to sort the rows than to carry the counts along.
+            repeats = [p.values.repeat(p.counts - 1) for p in profiles if p.has_ties]
+            values = np.concatenate([values, *repeats]) if repeats else values
+            values.sort()
+            return cls.of_sorted(values, missing)
         counts = np.concatenate([profile.counts for profile in profiles])
         order = values.argsort(kind="stable")
-        missing = sum(profile.missing for profile in profiles)
         return cls.from_sorted(values[order], counts[order], missing)
 
     @property

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -88,9 +88,9 @@ class Tallies:
                 counted[-2:] = [Summary.pooled(counted[-2:])]
 
     def _labels(self, codes: Floats) -> Labels:
-        spellings = list(self.code_of)
-        used, own_codes = np.unique(codes.astype(int), return_inverse=True)
-        return Labels.from_codes(own_codes, [spellings[code] for code in used], partial=True)
+        is_used = np.bincount(whole := codes.astype(int)) > 0
+        own_codes = (is_used.cumsum() - 1)[whole]
+        return Labels.from_codes(own_codes, list(compress(self.code_of, is_used)), partial=True)
 
 
 def _require_few(batches: int, advice: str) -> None:

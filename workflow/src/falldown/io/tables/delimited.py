@@ -155,7 +155,7 @@ def _whole_rows(file: TextIO, text: str, header: Header) -> Iterator[tuple[bytes
             raise InputError(f"has a row, or an unclosed quotation, of more than {PIECE:,} bytes")
         if piece:
             yield piece, line
-        line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+        line += _count(piece, "\n")
         held = held[len(piece) :] + more
     if (quote := _open_quote(held, header.separator)) is not None:
         raise _quote_error(held, quote, line)
@@ -163,9 +163,14 @@ def _whole_rows(file: TextIO, text: str, header: Header) -> Iterator[tuple[bytes
         yield held.rstrip(b"\n") + b"\n", line
 
 
+def _count(piece: bytes, character: str) -> int:
+    """As `piece.count`, but several times as fast where the character is common."""
+    return int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord(character)))
+
+
 def _open_quote(piece: bytes, separator: str) -> int | None:
     """Where the row starts whose quoted cell runs past the end, if one does."""
-    odd = b'"' in piece and piece.count(b'"') % 2
+    odd = b'"' in piece and _count(piece, '"') % 2
     return _badly_quoted(piece, separator) if odd else None
 
 
@@ -233,7 +238,7 @@ def _parse(header: Header, piece: bytes, first_line: int) -> tuple[pa.Table, np.
             f"on line {header.line} has {row.expected_columns}: {row.text[:80]!r}"
         ) from None
     lines = np.arange(first_line, first_line + table.num_rows + len(skipped))
-    spans_lines = b'"' in piece and piece.count(b"\n") > lines.size
+    spans_lines = b'"' in piece and _count(piece, "\n") > lines.size
     if skipped:
         lines = np.delete(lines, [row.number - 1 for row in skipped])
     if spans_lines:

@@ -52,18 +52,19 @@ def start(script: str) -> None:
         stderr=subprocess.DEVNULL,  # what fails here fails in a job too, which has a log
     )
     atexit.register(folder.cleanup)
-    atexit.register(process.kill)
+    atexit.register(process.communicate)  # which closes its input, and waits for it to end
 
 
 def serve(job: Job) -> None:
     """Be the warm process."""
     from multiprocessing import get_context
 
+    _end_with(sys.stdin.fileno())
     gc.disable()
     for module in MODULES:
         import_module(module)
     gc.freeze()
-    _end_with(sys.stdin.fileno())
+    gc.enable()
     listener = socket.create_server(os.environ[ADDRESS], family=socket.AF_UNIX)
     while True:
         with listener.accept()[0] as command:
@@ -78,6 +79,7 @@ def _work_for(command: socket.socket, job: Job) -> None:
     os.chdir(folder)
     os.environ.update(environment)
     _end_with(command.fileno())
+    print("Running in a copy of the warm process", file=sys.stderr)
     outcome = FAILED
     try:
         job(arguments)
@@ -88,9 +90,11 @@ def _work_for(command: socket.socket, job: Job) -> None:
 
 def _end_with(descriptor: int) -> None:
     """End this process as soon as the one at the other end of a pipe or socket does."""
+    from multiprocessing import active_children
 
     def watch() -> None:
         os.read(descriptor, 1)
+        active_children()  # clears away the copies that have ended
         os._exit(1)
 
     Thread(target=watch, daemon=True).start()
