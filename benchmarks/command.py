@@ -57,11 +57,11 @@ PATHS = (  # each one's name, its usual rows, and the function that prepares it,
 )
 
 
-def whole_process(rows, peer, folder):
-    files = [folder / f"{name}-{rows}.csv" for name in ("reference", "batch")]
+def whole_process(rows, kind, peer, folder):
+    files = [folder / f"{name}-{kind}-{rows}.csv" for name in ("reference", "batch")]
     for path, size in zip(files, (min(rows, 100_000), rows), strict=True):
         if not path.exists():
-            saved(path, pa.table({"id": np.arange(size), "score": KINDS["tree"](size)}))
+            saved(path, pa.table({"id": np.arange(size), "score": KINDS[kind](size)}))
     ours = [*FALLDOWN, "monitor", *files, "--score=score", "--format=json"]
     if peer == "Evidently":
         theirs = peer_command("evidently", "files", *files)
@@ -85,9 +85,11 @@ def whole_process(rows, peer, folder):
 
 def contests(scale, folder):
     """Each one's work, peer, goal, and function with its arguments."""
-    for rows, script_goal in ((100, 2), (int(scale * 1e7), 5)):
-        for peer, goal in (("pandas and SciPy", script_goal), ("Evidently", 5), ("Polars", 1)):
-            yield f"falldown monitor, {rows:,} rows", peer, goal, whole_process, rows, peer, folder
+    long = int(scale * 1e7)
+    for rows, kind, goal in ((100, "tree", 2), (long, "tree", 5), (long, "continuous", 2)):
+        work = f"falldown monitor, {rows:,} rows, {kind}"
+        for peer, own in (("pandas and SciPy", goal), ("Evidently", 5), ("Polars", 1)):
+            yield work, peer, own, whole_process, rows, kind, peer, folder
 
 
 def cpu_time(prepare, rows, arguments):
