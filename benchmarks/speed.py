@@ -66,7 +66,7 @@ def nannyml(job, kind, rows, batch_rows, together, folder):
     np.savez(path := folder / "scores.npz", reference=scores, labels=labels, batches=batches)
     answer = json.loads(subprocess.check_output(peer_command("nannyml", job, path, together)))
     reference = falldown.Reference.from_scores(scores, labels if job == "cbpe" else None)
-    calls = np.split(batches, BATCHES // together)
+    calls = list(map(list, np.split(batches, BATCHES // together)))
     ours, checks = timed(lambda: [check for call in calls for check in reference.check_each(call)])
     fields = attrgetter(*MEASURES) if job == "cbpe" else attrgetter("ks_d")
     # Its D is from bins, and its calibration is not quite ours.

@@ -10,6 +10,7 @@ from falldown import InputError, Reference
 from falldown.monitoring import stack, summary
 
 LEAVES = np.random.default_rng(1).random(30)
+TABLE = pd.DataFrame({"week": [0, 1], "score": [0.1, 0.9]})
 KINDS = {
     "continuous": lambda rng, rows, shift: expit(rng.normal(shift - 1, 2, rows)),
     "tree": lambda rng, rows, shift: rng.choice(LEAVES, rows, p=softmax(3 * shift * LEAVES)),
@@ -52,6 +53,7 @@ def test_each_check_equals_that_of_the_batch_alone(rng, monkeypatch, kind, label
 @pytest.mark.parametrize("kind", ["continuous", "tree"])
 def test_the_statistics_of_a_stack_equal_scipys(rng, kind):
     scores, batches = KINDS[kind](rng, 500, 0), KINDS[kind](rng, (30, 12), 0.3)
+    batches = list(batches)
     for batch, check in zip(
         batches, Reference.from_scores(scores).check_each(batches), strict=True
     ):
@@ -60,8 +62,29 @@ def test_the_statistics_of_a_stack_equal_scipys(rng, kind):
         assert (check.wilcoxon_u, check.wilcoxon_p) == pytest.approx(tuple(wilcoxon))
 
 
+@pytest.mark.parametrize("whole_run", [False, True])
+def test_a_generator_may_use_its_array_again(rng, whole_run):
+    def batches():
+        scores = np.empty(200)
+        for most in (1, 0.5, 1):
+            scores[:] = np.linspace(0, most, 200)
+            yield scores
+
+    checks = Reference.from_scores(rng.random(5000)).check_each(batches(), whole_run=whole_run)
+    assert [check.verdict for check in checks] == ["stable", "alarm", "stable"]
+
+
+def test_scores_that_part_in_the_last_bit_stay_apart_if_the_batch_was_not_rounded():
+    scores, batch = (
+        [0.1, 0.19999999999999998, 0.2, 0.3, 0.5, 0.6, 0.7, 2 / 3] * 50,
+        [0.2, 0.2, 2 / 3],
+    )
+    [check] = Reference.from_scores(scores).check_each([batch])
+    assert check.wilcoxon_u == stats.mannwhitneyu(batch, scores).statistic
+
+
 def test_alpha_can_cover_all_the_batches(rng):
-    reference, batches = Reference.from_scores(rng.random(500)), rng.random((8, 50))
+    reference, batches = Reference.from_scores(rng.random(500)), list(rng.random((8, 50)))
     [first, *_] = reference.check_each(batches, whole_run=True)
     assert first == reference.check(batches[0], batches=8) != reference.check(batches[0])
     assert reference.check_each([], whole_run=True) == []
@@ -73,9 +96,15 @@ def test_alpha_can_cover_all_the_batches(rng):
         ([[0.1], [np.nan]], None, "the batch at index 1: .* no usable scores"),
         ([[0.1], ["x"]], None, "the batch at index 1: scores must be numbers"),
         ([0.1, 0.9], None, "the batch at index 0: scores must be a column"),
-        ([[0.1], [0.9]], [[0]], "labels for 1 of 2 batches"),
-        ({0: [0.1]}, None, "as a list"),
-        (pd.DataFrame([[0.1, 0.9]]), None, "as a list"),
+        ([[0.1], [0.9]], [[0]], "the labels end after 1"),
+        ([[0.1]], [[0], [1]], "the batches end after 1"),
+        ({0: [0.1]}, None, "the batches must be a list"),
+        (TABLE, None, "the batches must be a list"),
+        (TABLE.to_numpy(), None, "the batches must be a list"),
+        (TABLE.groupby("week").score, None, "the batches must be a list"),
+        (list(TABLE.groupby("week").score), None, "the batches must be a list"),
+        ([[0.1], [0.9]], TABLE.groupby("week").week, "the labels must be a list"),
+        ([[0.1], [0.9]], TABLE.week, "the labels must be a list"),
     ],
 )
 def test_bad_batches_are_named(batches, labels, message):

@@ -1,6 +1,7 @@
 """A job in a copy of the warm process behaves as one in a process of its own."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -110,6 +111,32 @@ def test_the_warm_process_ends_with_the_workflow_and_jobs_then_run_alone(workflo
     workflow.process.communicate()
     assert soon(lambda: has_ended(server))
     assert workflow.job(IS_WARM)[:2] == (0, "False\n")
+
+
+def test_ctrl_c_lets_a_job_tidy_up(workflow):
+    code = """import signal, time
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try: print(os.getpid(), flush=True); time.sleep(600)
+finally: time.sleep(0.3); print('tidy')"""
+    command = workflow.start(code)
+    copy = int(command.stdout.readline())
+    for process in (command.pid, copy):
+        os.kill(process, signal.SIGINT)
+    assert (command.communicate()[0], command.returncode) == ("tidy\n", 1)
+
+
+def test_a_job_may_have_worker_processes(workflow):
+    code = "from joblib import *; print(Parallel(2)(map(delayed(abs), (-1, 2))))"
+    command = workflow.start(code + "; print(os.system('exit 3') >> 8)")
+    out, log = command.communicate(timeout=200)  # idle workers would stay for 300 s
+    assert (out, "warm" in log) == ("[1, 2]\n3\n", True)
+
+
+def test_a_job_runs_alone_if_the_address_is_too_long_for_a_socket(workflow, tmp_path):
+    assert workflow.job(IS_WARM, **{warm.ADDRESS: str(tmp_path / ("x" * 200))})[:2] == (
+        0,
+        "False\n",
+    )
 
 
 def test_a_job_with_more_threads_runs_alone(workflow):

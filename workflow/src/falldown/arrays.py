@@ -1,5 +1,7 @@
 """Checks at the library's boundary: whatever users pass becomes a NumPy array or an error."""
 
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -71,6 +73,36 @@ def as_complete_column(numbers: ArrayLike, name: str = "scores") -> Floats:
             f"or infinite, the first at index {finite.argmin()}"
         )
     return column
+
+
+def numbered_batches(
+    batches: Iterable[Any], labels: Iterable[Any] | None
+) -> Iterator[tuple[int, Any, Any]]:
+    """Each batch's index, scores and labels, read only when they are due."""
+    nothing = object()
+    given = () if labels is None else _listed(labels, "labels")
+    pairs = zip_longest(_listed(batches, "batches"), given, fillvalue=nothing)
+    for index, (scores, own) in enumerate(pairs):
+        if labels is not None and (scores is nothing or own is nothing):
+            lacking = "batches" if scores is nothing else "labels"
+            raise InputError(
+                f"each batch needs an entry in the labels, but the {lacking} end after {index:,}"
+            )
+        yield index, scores, None if labels is None else own
+
+
+def _listed(entries: Any, name: str) -> Iterator[Any]:
+    """A loop over a table would take its rows or its names for batches, and might not fail."""
+    problem = InputError(
+        f"the {name} must be a list or a generator with one array for each batch, "
+        "such as [rows for _, rows in table.groupby('week').score]"
+    )
+    if hasattr(entries, "keys") or hasattr(entries, "shape"):
+        raise problem
+    for entry in entries:
+        if isinstance(entry, tuple) and len(entry) == 2 and hasattr(entry[1], "loc"):
+            raise problem  # a group, with its name before it
+        yield entry
 
 
 def require_same_length(name: str, length: int, scores: int) -> None:

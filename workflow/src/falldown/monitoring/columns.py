@@ -1,38 +1,16 @@
 """The verdict on one column of scores, by D alone."""
 
 import math
-from collections.abc import Sequence
 
 from falldown.monitoring import kolmogorov
 from falldown.monitoring.check import Check, Verdict
-from falldown.monitoring.comparison import Comparison, compare_stack, effective_size
+from falldown.monitoring.comparison import Comparison, effective_size
 from falldown.monitoring.known import Baseline
 from falldown.monitoring.order import usual_gap
-from falldown.monitoring.precision import Pair
 from falldown.monitoring.profile import Profile
-from falldown.monitoring.significance import tie_aware_p
 
 
 def judge_column(
-    baseline: Baseline,
-    batches: Sequence[Profile],
-    pairs: Sequence[Pair],
-    levels: Sequence[float],
-    tolerance: float,
-) -> list[Check]:
-    """Each batch is tested at its level. `pairs` has them again, at the reference's precision."""
-    checks = {}
-    for reference, stack in pairs:
-        comparisons, alphas = compare_stack(reference, stack), [levels[b] for b in stack.batches]
-        p_values = tie_aware_p(reference, stack, comparisons, alphas)
-        for batch, comparison, p_value in zip(stack.batches, comparisons, p_values, strict=True):
-            checks[batch] = _check(
-                baseline, batches[batch], comparison, p_value, levels[batch], tolerance
-            )
-    return [checks[batch] for batch in range(len(batches))]
-
-
-def _check(
     baseline: Baseline,
     batch: Profile,
     comparison: Comparison,

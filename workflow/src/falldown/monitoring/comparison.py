@@ -1,7 +1,7 @@
 """The Kolmogorov-Smirnov and Wilcoxon tests, computed from two score profiles."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -111,18 +111,19 @@ def compare_stack(reference: Profile, batches: Stack) -> list[Comparison]:
     gap = largest_gap(reference, batches, standing)
     u = wilcoxon_u(batches, standing)
     z = wilcoxon_z(reference, batches, standing, u)
-    fields = (  # in the order of Comparison's
-        gap.d,
-        gap.d * math.sqrt(n * m) / (n + m),
-        list(map(kolmogorov.tail, (gap.d * math.sqrt(effective_size(n, m))).tolist())),
-        u,
-        z,
-        [math.erfc(abs(one) / math.sqrt(2)) for one in z.tolist()],
-        gap.score,
-        gap.reference_share,
-        gap.batch_share,
-    )
-    return [Comparison(*row) for row in np.array(fields).T.tolist()]
+    found = {
+        "ks_d": gap.d,
+        "ks_sas": gap.d * math.sqrt(n * m) / (n + m),
+        "ks_p": [kolmogorov.tail(d * math.sqrt(effective_size(n, m))) for d in gap.d.tolist()],
+        "wilcoxon_u": u,
+        "wilcoxon_z": z,
+        "wilcoxon_p": [math.erfc(abs(one) / math.sqrt(2)) for one in z.tolist()],
+        "gap_at": gap.score,
+        "reference_share": gap.reference_share,
+        "batch_share": gap.batch_share,
+    }
+    table = np.array([found[field.name] for field in fields(Comparison)])
+    return [Comparison(*row) for row in table.T.tolist()]
 
 
 def effective_size(n: int, m: int) -> float:

@@ -8,16 +8,21 @@ from itertools import pairwise
 import numpy as np
 
 from falldown.arrays import Floats, Integers
+from falldown.monitoring.binomials import binomials, log_choose
 
-TAIL_DEVIATIONS = 8  # a binomial's mass further out is lost in rounding anyway
-OUT_OF_REACH = 35  # and so is a chance below exp(-35)
+OUT_OF_REACH = 35  # a chance below exp(-35) is lost in rounding
 SOFT_EDGE = 15  # strides, on either side of a window's end
-SMALL_LOG_FACTORIALS = np.array([math.lgamma(k + 1) for k in range(100)])
 ONE = np.ones(1)
 
-# The way to a stop: the step's chances and the window's weights, then where each of the two
-# begins and its stride.
-Leg = tuple[Floats, Floats, int, int, int, int]
+# The way from one stop to the next. A plain tuple is quicker to make than a class.
+Leg = tuple[
+    Floats,  # the step: the chances of how many rows are drawn on the way
+    Floats,  # the window: the weights of the numbers that may have been drawn by the stop
+    int,  # the step's lowest number
+    int,  # its stride
+    int,  # the window's lowest number
+    int,  # its stride
+]
 
 
 def exact_ks_p(passed: Integers, drawn: int, d: Floats) -> list[float]:
@@ -57,7 +62,7 @@ def _walks(passed: Integers, slack: Floats, drawn: int) -> Iterator[list[Leg]]:
     total = int(passed[-1])
     coin, is_last = drawn / total, passed == total
     is_first = _previous(is_last)
-    trials = passed - _previous(passed) % total
+    trials = np.where(is_first, passed, passed - _previous(passed))
     lowest = np.ceil(passed * coin - slack).astype(int)
     widths = np.floor(passed * coin + slack).astype(int) - lowest + 1
 
@@ -67,7 +72,7 @@ def _walks(passed: Integers, slack: Floats, drawn: int) -> Iterator[list[Leg]]:
     step_strides = np.where(is_first, strides, np.minimum(strides, _previous(strides)))
     begins = np.where(is_last, drawn, lowest - SOFT_EDGE * strides * (strides > 1))
     through = np.where(is_first, begins, begins - _previous(begins))
-    fewest, steps = _binomials(trials, coin, step_strides, through)
+    fewest, steps = binomials(trials, coin, step_strides, through)
     windows = list(map(_window, widths.tolist(), strides.tolist()))
     ends = np.flatnonzero(is_last).tolist()
     for end in ends:
@@ -154,45 +159,3 @@ def _window(width: int, stride: int) -> Floats:
     lent_so_far = np.append(0, lent.cumsum() / lent.sum())
     ends = np.arange(1, width + lent.size, stride)
     return lent_so_far.take(ends, mode="clip") - lent_so_far.take(ends - width, mode="clip")
-
-
-def _binomials(
-    trials: Integers, chance: float, strides: Integers, through: Integers
-) -> tuple[Integers, list[Floats]]:
-    """For each number of trials: the fewest successes worth keeping, and the chances down to there.
-
-    The successes that are kept lie whole strides away from `through`. The chances run backwards
-    because `correlate` then convolves, and starts sooner than `convolve` does.
-    """
-    mean = trials * chance
-    reach = TAIL_DEVIATIONS * (np.sqrt(mean * (1 - chance)) + 1)
-    fewest = np.maximum(mean - reach, 0).astype(int)
-    fewest += (through - fewest) % strides
-    sizes = (np.minimum(mean + reach, trials).astype(int) - fewest) // strides + 1
-    # All of them are worked out in one long array, and then cut apart.
-    starts = sizes.cumsum() - sizes
-    places = np.arange(sizes.sum()) - np.repeat(starts, sizes)
-    successes = np.repeat(fewest, sizes) + np.repeat(strides, sizes) * places
-    failures = np.repeat(trials, sizes) - successes
-    logs = successes * math.log(chance / (1 - chance))
-    logs -= _log_factorial(successes) + _log_factorial(failures)
-    # What all of one binomial's chances have in common is left out, since they must sum to 1.
-    chances = np.exp(logs - np.repeat(logs[starts + sizes // 2], sizes))
-    chances /= np.repeat(np.add.reduceat(chances, starts), sizes)
-    backwards, ends = chances[::-1].copy(), (chances.size - starts).tolist()
-    return fewest, [backwards[a:b] for b, a in pairwise([*ends, 0])]
-
-
-def log_choose(n: int, k: int) -> float:
-    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
-
-
-def _log_factorial(k: Integers) -> Floats:
-    """By Stirling's series from 100 on. Importing SciPy's would double the command's start-up."""
-    if k.max() < k.size - 1:  # so many repeats that a table pays
-        return _log_factorial(np.arange(k.max() + 1)).take(k)
-    n = k + 1.0
-    series = (n - 0.5) * np.log(n) - n + math.log(2 * math.pi) / 2 + (1 / 12 - 1 / 360 / n**2) / n
-    return np.where(
-        k < SMALL_LOG_FACTORIALS.size, SMALL_LOG_FACTORIALS.take(k, mode="clip"), series
-    )

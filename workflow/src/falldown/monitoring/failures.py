@@ -5,13 +5,12 @@ Each is a part of the scores that has become ten times rarer or commoner, beyond
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from falldown.arrays import Floats, Integers
 from falldown.monitoring.known import Known
-from falldown.monitoring.precision import Pair, stacks_at_common_precision
+from falldown.monitoring.precision import stacks_at_common_precision
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.significance import rise_p
 from falldown.monitoring.stack import Stack
@@ -30,28 +29,21 @@ class Failure:
     reason: str
 
 
-Found = Iterator[tuple[int, Failure]]  # each with the number of its batch
+Found = Iterator[tuple[int, Failure]]  # each with its batch's place in the caller's list
 
 
-def failures(
-    known: Known, batches: Sequence[Summary], tops: Sequence[Pair], level: float
-) -> list[list[Failure]]:
-    """Each batch's. `tops` has the reference's and the batches' top scores at one precision."""
+def failures_of_scores(known: Known, usual: Profile, tops: Stack, level: float) -> Found:
+    """`usual` and `tops` are the reference's and the batches' top scores, at the same precision."""
     cutoff = -np.inf if known.cutoff is None else known.cutoff
-    searches = [_of_classes(known, batches, level / 4)]
-    for usual, stack in tops:
-        searches += [search(usual, stack, cutoff, level / 4) for search in (_constant, _unfamiliar)]
-    found: list[list[Failure]] = [[] for _ in batches]
-    for batch, failure in chain(*searches):
-        found[batch].append(failure)
-    return found
+    yield from _constant(usual, tops, cutoff, level / 4)
+    yield from _unfamiliar(usual, tops, cutoff, level / 4)
 
 
-def _of_classes(known: Known, batches: Sequence[Summary], level: float) -> Found:
+def failures_of_classes(known: Known, batches: Sequence[Summary], level: float) -> Found:
     if (before := known.usual_predictions) is None:
         return
     now = np.array([known.predictions(batch) for batch in batches], float)
-    n, sizes, level = float(before.sum()), now.sum(axis=1), level / before.size
+    n, sizes, level = float(before.sum()), now.sum(axis=1), level / 4 / before.size
     usual = before * sizes[:, None] / n
     scarce, flooded = now < usual / TIMES, (now > TIMES * usual) & (now >= FEWEST_ROWS)
 
@@ -96,7 +88,7 @@ def _constant(usual: Profile, now: Stack, cutoff: float, level: float) -> Found:
     if now.values.shape[1] > 1 or now.size < FEWEST_ROWS:
         return
     sides = _between(usual, np.array([-np.inf, cutoff, np.inf]))
-    for batch, [score] in zip(now.batches, now.values, strict=True):
+    for batch, [score] in zip(now.numbers, now.values, strict=True):
         same = int(usual.count_up_to(score) - usual.count_below(score))
         # A tree may give one class's rows a single score. Then only its other class is missing.
         varied = same < (1 - 1 / TIMES) * sides[int(score >= cutoff)]
@@ -134,7 +126,7 @@ def _unfamiliar(
             odd = new[excess > 0].sum() / m
             which = "" if np.isinf(cutoff) else ("low ", "high ")[side]
             reason = f"{odd:.1%} of rows have {which}scores of which the reference has hardly any"
-            yield now.batches[row], Failure(f"unfamiliar {side} {worst * 2 // old.size}", reason)
+            yield now.numbers[row], Failure(f"unfamiliar {side} {worst * 2 // old.size}", reason)
 
 
 def _excess(old: Integers, new: Integers, scale: float) -> Floats:

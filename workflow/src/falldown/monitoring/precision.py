@@ -5,7 +5,7 @@ test that is a whole leaf on the move, so scores that differ only by rounding ar
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -31,8 +31,6 @@ CONVINCING_SCORES = 8  # so many distinct short numbers are no coincidence
 FEWEST_DECIMALS = 2  # that a few scores are taken to have been rounded to
 MOST_KEPT = 2000  # of a long profile's scores that lie near none of the other's
 UNROUNDED_DIGITS = 13  # more than any format below float64 has, or than people round to
-
-Pair = tuple[Profile, Stack]  # a reference, and batches at its precision
 
 
 @dataclass(frozen=True)
@@ -101,39 +99,43 @@ def at_common_precision(reference: Profile, batch: Profile) -> tuple[Profile, Pr
     return _moved(reference, batch)
 
 
-def stacks_at_common_precision(reference: Profile, batches: Sequence[Profile]) -> list[Pair]:
+def stacks_at_common_precision(
+    reference: Profile, batches: Sequence[Profile]
+) -> Iterator[tuple[Profile, Stack]]:
     """The same for many batches. Those that need nothing moved share stacks."""
-    pairs = []
     for stack in stacked(batches):
         as_precise = _are_as_precise(reference, stack)
         if as_precise.any():
-            pairs.append((reference, stack.where(as_precise)))
-        for batch in compress(stack.batches, ~as_precise):
-            before, now = _moved(reference, batches[batch])
-            pairs.append((before, Stack.of([now], [batch])))
-    return pairs
+            yield reference, stack.where(as_precise)
+        for number in compress(stack.numbers, ~as_precise):
+            before, now = _moved(reference, batches[number])
+            yield before, Stack.of([now], [number])
 
 
 def _are_as_precise(reference: Profile, batches: Stack) -> Booleans:
-    """Whether it is plain that no rounding parts a batch from the reference, or none that tells."""
+    """Which batches need nothing moved: any rounding is harmless, or plainly there was none."""
     values, distinct = batches.values, batches.values.shape[1]
     ties = batches.counts.max(axis=1) / batches.size if batches.has_ties else np.zeros(len(values))
     harmless = _negligible(np.maximum(ties, reference.largest_tie), reference.size, batches.size)
     if harmless.all():
         return harmless
-    # The batch has the reference's own scores, as with one tree, and that can be no coincidence.
-    shared = (reference.values.take(reference.places(values), mode="clip") == values).all(axis=1)
+    # A batch was not rounded if it has the reference's own scores, as with one tree.
+    own = (reference.values.take(reference.places(values), mode="clip") == values).all(axis=1)
+    # That may be luck, if it has few scores or the reference has every round number anyway.
     known = reference.values.size
-    are_enough = known <= 4 * distinct + 64 and distinct >= min(CONVINCING_SCORES, known / 2)
-    if shared.any() and not are_enough:
-        shared[shared] = _are_long(values[shared, distinct // 2], reference)
-    return harmless | shared
+    may_be_luck = distinct < min(CONVINCING_SCORES, known / 2) or known > 4 * distinct + 64
+    if may_be_luck and own.any():
+        own[own] = _have_a_long_score(values[own], reference)
+    return harmless | own
 
 
-def _are_long(scores: Floats, reference: Profile) -> list[bool]:
-    """Whether each score alone is too fine to come from a coarser file than the reference's."""
+def _have_a_long_score(batches: Floats, reference: Profile) -> list[bool]:
+    """One with too many digits to come from a coarser file than the reference's."""
     enough = min(Precision.of(reference).fineness, (UNROUNDED_DIGITS, 0))
-    return [Precision.of_sample((score,)).fineness >= enough for score in scores.tolist()]
+    return [
+        any(Precision.of_sample((score,)).fineness >= enough for score in scores)
+        for scores in batches[:, :SCORES_INSPECTED].tolist()
+    ]
 
 
 def _moved(reference: Profile, batch: Profile) -> tuple[Profile, Profile]:

@@ -46,13 +46,16 @@ def largest_gap(reference: Profile, batches: Stack, standing: Standing) -> Gap:
     """
     n, m = reference.size, batches.size
     g = n * batches.cumulative
-    above, below = g[:, 1:] - m * standing.up_to, m * standing.below - g[:, :-1]
-    rows, i, j = np.arange(len(g)), above.argmax(axis=1), below.argmax(axis=1)
-    highest, lowest = above[rows, i], below[rows, j]
-    is_above = highest >= lowest
+    ahead = g[:, 1:] - m * standing.up_to  # G - F at each of the batch's scores
+    behind = m * standing.below - g[:, :-1]  # F - G just before each
+
+    rows, i, j = np.arange(len(g)), ahead.argmax(axis=1), behind.argmax(axis=1)
+    most_ahead, most_behind = ahead[rows, i], behind[rows, j]
+    is_ahead = most_ahead >= most_behind
+    gap = np.where(is_ahead, most_ahead, -most_behind)
     just_before = reference.values[standing.places[rows, j] - 1]
-    score = np.where(is_above, batches.values[rows, i], just_before)
-    g_there, gap = g[rows, np.where(is_above, i + 1, j)], np.where(is_above, highest, -lowest)
+    score = np.where(is_ahead, batches.values[rows, i], just_before)
+    g_there = g[rows, np.where(is_ahead, i + 1, j)]
     return Gap(np.abs(gap) / (n * m), score, (g_there - gap) / (n * m), g_there / (n * m))
 
 

@@ -1,9 +1,9 @@
 """The plain failures that an ordered reference shows by itself, like nights without positives."""
 
-from itertools import chain
+from operator import itemgetter
 
 from falldown.arrays import Floats
-from falldown.monitoring.failures import failures
+from falldown.monitoring.failures import failures_of_classes, failures_of_scores
 from falldown.monitoring.known import Known
 from falldown.monitoring.order import stretches
 from falldown.monitoring.stack import stacked
@@ -19,8 +19,11 @@ def seasonal_failures(known: Known, table: Floats) -> dict[str, float]:
         batches = [Summary.of(table[part], known.edges) for part in parts]
         if not (batches := [batch for batch in batches if batch.columns[-1].size]):
             continue
-        tops = [(known.top, stack) for stack in stacked([batch.columns[-1] for batch in batches])]
-        for failure in chain(*failures(known, batches, tops, LEVEL / len(parts))):
+        level = LEVEL / len(parts)
+        failures = list(failures_of_classes(known, batches, level))
+        for stack in stacked([batch.columns[-1] for batch in batches]):
+            failures += failures_of_scores(known, known.top, stack, level)
+        for _, failure in sorted(failures, key=itemgetter(0)):
             # A stretch without a class also excuses a batch with few of it.
             for key in (failure.key, failure.key.replace("none", "few")):
                 found.setdefault(key, min(largest, 2.0**62))

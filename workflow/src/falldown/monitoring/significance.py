@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from falldown.arrays import Integers
+from falldown.monitoring.binomials import TAIL_DEVIATIONS, log_choose
 from falldown.monitoring.comparison import Comparison, effective_size
-from falldown.monitoring.exact_ks import TAIL_DEVIATIONS, exact_ks_p, log_choose
+from falldown.monitoring.exact_ks import exact_ks_p
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.stack import Stack
 
@@ -30,19 +31,16 @@ def tie_aware_p(
         or effective_size(n, m) > MOST_EFFECTIVE_ROWS
     ):
         return p_values
-    passed = _pooled(reference, batches)
-    shares = passed / (n + m)
+    # Chance opens the gap widest at the pooled median, which is within m rows of the reference's.
+    first, last = reference.cumulative[1:].searchsorted([(n - m) / 2, (n + m) / 2]).tolist()
+    shares = _passed(reference, batches, slice(max(first - 1, 0), last + 1)) / (n + m)
     deviations = np.sqrt((shares * (1 - shares)).max(axis=1) / effective_size(n, m)).tolist()
-    doubtful = [
-        row
-        for row, (comparison, deviation, alpha) in enumerate(
-            zip(comparisons, deviations, alphas, strict=True)
-        )
-        if _is_doubtful(comparison, deviation, alpha)
-    ]
-    if doubtful:
-        d = np.array([comparisons[row].ks_d for row in doubtful])
-        for row, exact in zip(doubtful, exact_ks_p(passed[doubtful], min(n, m), d), strict=True):
+    doubtful = np.array(list(map(_is_doubtful, comparisons, deviations, alphas)))
+    if doubtful.any():
+        rows = np.flatnonzero(doubtful).tolist()
+        passed = np.sort(_passed(reference, batches.where(doubtful), slice(None)), axis=1)
+        d = np.array([comparisons[row].ks_d for row in rows])
+        for row, exact in zip(rows, exact_ks_p(passed, min(n, m), d), strict=True):
             p_values[row] = exact
     return p_values
 
@@ -55,13 +53,12 @@ def _is_doubtful(comparison: Comparison, deviation: float, alpha: float) -> bool
     return math.erfc(comparison.ks_d / deviation / math.sqrt(2)) <= 1.5 * alpha
 
 
-def _pooled(reference: Profile, batches: Stack) -> Integers:
-    """How many rows of the reference and a batch together lie at or below each of their scores."""
+def _passed(reference: Profile, batches: Stack, part: slice) -> Integers:
+    """The pooled rows at or below each of a batch's scores, and some of the reference's."""
     at_own = reference.count_up_to(batches.values) + batches.cumulative[:, 1:]
-    at_others = reference.cumulative[1:] + batches.count_below(
-        np.nextafter(reference.values, np.inf)
-    )
-    return np.sort(np.concatenate([at_own, at_others], axis=1), axis=1)
+    just_above = np.nextafter(reference.values[part], np.inf)
+    at_others = reference.cumulative[1:][part] + batches.count_below(just_above)
+    return np.concatenate([at_own, at_others], axis=1)
 
 
 @lru_cache(maxsize=4096)  # small batches have the same counts again and again

@@ -27,29 +27,29 @@ class Stack:
            [1]])
     """
 
-    batches: Sequence[int]  # the number that the caller knows each row's batch by
+    numbers: Sequence[int]  # for each row, the place of its batch in the caller's list
     size: int
     values: Floats
     counts: Integers
     cumulative: Integers  # for each row, as a profile has it
 
     @classmethod
-    def of(cls, profiles: Sequence[Profile], batches: Sequence[int] = (0,)) -> "Stack":
+    def of(cls, profiles: Sequence[Profile], numbers: Sequence[int] = (0,)) -> "Stack":
         first = profiles[0]
         if len(profiles) == 1:  # which may be too long to copy
             return cls(
-                batches, first.size, first.values[None], first.counts[None], first.cumulative[None]
+                numbers, first.size, first.values[None], first.counts[None], first.cumulative[None]
             )
         values = np.array([profile.values for profile in profiles])
         if not first.has_ties:
             alike = (
                 np.broadcast_to(a, (len(values), a.size)) for a in (first.counts, first.cumulative)
             )
-            return cls(batches, first.size, values, *alike)
+            return cls(numbers, first.size, values, *alike)
         counts = np.array([profile.counts for profile in profiles])
         cumulative = np.zeros((len(counts), first.counts.size + 1), np.int64)
         counts.cumsum(axis=1, out=cumulative[:, 1:])
-        return cls(batches, first.size, values, counts, cumulative)
+        return cls(numbers, first.size, values, counts, cumulative)
 
     @property
     def has_ties(self) -> bool:
@@ -59,9 +59,9 @@ class Stack:
         if chosen.all():
             return self
         rows = np.flatnonzero(chosen)
-        batches = [self.batches[row] for row in rows.tolist()]
+        numbers = [self.numbers[row] for row in rows.tolist()]
         return Stack(
-            batches, self.size, self.values[rows], self.counts[rows], self.cumulative[rows]
+            numbers, self.size, self.values[rows], self.counts[rows], self.cumulative[rows]
         )
 
     def count_below(self, scores: Floats) -> Integers:
@@ -73,10 +73,10 @@ class Stack:
 def stacked(profiles: Sequence[Profile]) -> Iterator[Stack]:
     """Every profile is in one of the stacks, which knows it by its place in the list."""
     alike = defaultdict(list)
-    for batch, profile in enumerate(profiles):
-        alike[profile.values.size, profile.size].append(batch)
-    for (distinct, _), batches in alike.items():
+    for number, profile in enumerate(profiles):
+        alike[profile.values.size, profile.size].append(number)
+    for (distinct, _), numbers in alike.items():
         most = min(max(MOST_SCORES // distinct, 1), MOST_ROWS)
-        for start in range(0, len(batches), most):
-            part = batches[start : start + most]
-            yield Stack.of([profiles[batch] for batch in part], part)
+        for start in range(0, len(numbers), most):
+            part = numbers[start : start + most]
+            yield Stack.of([profiles[number] for number in part], part)

@@ -8,15 +8,15 @@ from falldown.monitoring.bounds import least_error, most_lost
 from falldown.monitoring.check import SEVERITY as SEVERITY
 from falldown.monitoring.check import Check as Check
 from falldown.monitoring.columns import judge_column
-from falldown.monitoring.comparison import compare_profiles
+from falldown.monitoring.comparison import compare_profiles, compare_stack
 from falldown.monitoring.evidence import Inquiry
-from falldown.monitoring.failures import Failure, failures
+from falldown.monitoring.failures import Failure, failures_of_classes, failures_of_scores
 from falldown.monitoring.findings import Intervals
 from falldown.monitoring.known import Known
 from falldown.monitoring.precision import stacks_at_common_precision
 from falldown.monitoring.profile import Profile
 from falldown.monitoring.rule import Rule as Rule
-from falldown.monitoring.significance import missing_rise_p
+from falldown.monitoring.significance import missing_rise_p, tie_aware_p
 from falldown.monitoring.summary import Summary
 
 # How the tests share alpha. KS has what is left.
@@ -31,16 +31,26 @@ def judge(
     Each batch gets the verdict that it would get alone. `recents` has each one's recent rows.
     """
     levels = [_column_level(known, batch.columns[-1], rule) for batch in batches]
-    columns = []
+    checks: list[list[Check]] = [[] for _ in batches]  # one for each column
+    found = list(failures_of_classes(known, batches, FAILURE_SHARE * rule.level))
     for place, baseline in enumerate(known.baselines):
         profiles = [batch.columns[place] for batch in batches]
-        pairs = stacks_at_common_precision(baseline.profile, profiles)
-        columns.append(judge_column(baseline, profiles, pairs, levels, rule.tolerance))
-    failed = failures(known, batches, pairs, FAILURE_SHARE * rule.level)  # of the last column
-    return [
-        _verdict(known, rule, *signs)
-        for signs in zip(batches, recents, zip(*columns, strict=True), failed, strict=True)
-    ]
+        for usual, stack in stacks_at_common_precision(baseline.profile, profiles):
+            alphas = [levels[number] for number in stack.numbers]
+            comparisons = compare_stack(usual, stack)
+            p_values = tie_aware_p(usual, stack, comparisons, alphas)
+            for i, comparison, p in zip(stack.numbers, comparisons, p_values, strict=True):
+                checks[i].append(
+                    judge_column(baseline, profiles[i], comparison, p, levels[i], rule.tolerance)
+                )
+            if baseline is known.baselines[-1]:
+                found += failures_of_scores(known, usual, stack, FAILURE_SHARE * rule.level)
+
+    failed: list[list[Failure]] = [[] for _ in batches]
+    for number, failure in found:
+        failed[number].append(failure)
+    signs = zip(batches, recents, checks, failed, strict=True)
+    return [_verdict(known, rule, *own) for own in signs]
 
 
 def _column_level(known: Known, top: Profile, rule: Rule) -> float:
@@ -131,9 +141,10 @@ def _not_cleared(known: Known, recent: Summary, rule: Rule, failed: list[Failure
     )
     if earlier.fall or not earlier.settled:
         return failed
-    pairs = stacks_at_common_precision(known.top, recent.columns[-1:])
-    [before] = failures(known, [recent], pairs, FAILURE_SHARE * rule.level)
-    seen = {failure.key for failure in before}
+    level = FAILURE_SHARE * rule.level
+    [tops] = stacks_at_common_precision(known.top, recent.columns[-1:])
+    before = *failures_of_classes(known, [recent], level), *failures_of_scores(known, *tops, level)
+    seen = {failure.key for _, failure in before}
     return [failure for failure in failed if failure.key not in seen]
 
 

@@ -2,13 +2,21 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from falldown import defaults
-from falldown.arrays import Floats, Integers, aligned, as_floats, require_same_length
+from falldown.arrays import (
+    Floats,
+    Integers,
+    aligned,
+    as_floats,
+    numbered_batches,
+    require_same_length,
+)
 from falldown.cutoffs import choose_cutoff, usual_cutoff
 from falldown.errors import InputError, listed, naming
 from falldown.io.files import FilePath
@@ -373,13 +381,13 @@ class Reference(Known):
         allowed_loss: float | None = defaults.ALLOWED_LOSS,
         whole_run: bool = False,
     ) -> list[Check]:
-        """Judge many batches. Each gets what `check` would give it, but small ones far sooner.
+        """Judge many batches. Each gets what `check` would give it, and small ones sooner.
 
         Parameters
         ----------
-        batches : iterable of array-like
+        batches : list or generator of array-like
             The scores of each batch. The batches may differ in size.
-        labels : iterable of array-like, optional
+        labels : list or generator of array-like, optional
             The true classes of each batch, or None for a batch without any.
         measures, alpha, tolerance, allowed_loss
             As for `check`.
@@ -396,25 +404,20 @@ class Reference(Known):
         >>> [check.verdict for check in reference.check_each([[0.1, 0.9] * 50, [0.1] * 200])]
         ['stable', 'alarm']
         """
-        if hasattr(batches, "keys"):  # to loop over it would give names, which may be numbers
-            raise InputError("give the batches as a list, such as list(batches.values())")
-        batches = list(batches)
-        labels = [None] * len(batches) if labels is None else list(labels)
-        if len(labels) != len(batches):
-            raise InputError(f"there are labels for {len(labels):,} of {len(batches):,} batches")
-        covered = max(len(batches), 1) if whole_run else 1
-        rule, checks = Rule(alpha, tolerance, allowed_loss, covered, measures), []
-
-        def summary(index: int) -> Summary:
-            with naming(f"the batch at index {index}"):
-                scores = batches[index]
-                found = self.summarise(self._table(scores), aligned(labels[index], scores))
-                found.columns[-1].require_scores("batch")
-            return found
-
-        for part in in_parts(map(summary, range(len(batches))), lambda batch: batch.distinct):
+        rule, checks = Rule(alpha, tolerance, allowed_loss, 1, measures), []
+        summaries: Iterable[Summary] = starmap(self._summary, numbered_batches(batches, labels))
+        if whole_run:
+            summaries = list(summaries)
+            rule = replace(rule, batches=max(len(summaries), 1))
+        for part in in_parts(summaries, lambda batch: batch.distinct):
             checks += self.check_summaries(part, rule, [None] * len(part))
         return checks
+
+    def _summary(self, index: int, scores: ArrayLike, labels: ArrayLike | None) -> Summary:
+        with naming(f"the batch at index {index}"):
+            summary = self.summarise(self._table(scores), aligned(labels, scores))
+            summary.columns[-1].require_scores("batch")
+        return summary
 
     def audit(
         self,

@@ -151,11 +151,14 @@ def _whole_rows(file: TextIO, text: str, header: Header) -> Iterator[tuple[bytes
         piece = held[: held.rfind(b"\n") + 1]
         if (quoted_row := _open_quote(piece, header.separator)) is not None:
             piece = held[:quoted_row]
-        if len(held) - len(piece) > PIECE:
-            raise InputError(f"has a row, or an unclosed quotation, of more than {PIECE:,} bytes")
         if piece:
             yield piece, line
         line += _count(piece, "\n")
+        if len(held) - len(piece) > PIECE:
+            raise InputError(
+                f"line {line:,} starts a row, or an unclosed quotation, "
+                f"of more than {PIECE:,} bytes"
+            )
         held = held[len(piece) :] + more
     if (quote := _open_quote(held, header.separator)) is not None:
         raise _quote_error(held, quote, line)

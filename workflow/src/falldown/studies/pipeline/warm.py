@@ -9,9 +9,11 @@ import atexit
 import gc
 import json
 import os
+import signal
 import socket
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
@@ -32,6 +34,7 @@ MODULES = (
     "falldown.reference.reference",
     "falldown.studies.pipeline.runner",
 )
+STREAMS = [0, 1, 2]  # standard input, output and error
 DONE, FAILED = b"done", b"failed"
 
 
@@ -42,7 +45,7 @@ def start(script: str) -> None:
     import subprocess  # which a job's command has no time for
     import tempfile
 
-    folder = tempfile.TemporaryDirectory()  # only its owner can reach a socket in it
+    folder = tempfile.TemporaryDirectory(prefix="falldown-")  # which only its owner can enter
     os.environ[ADDRESS] = f"{folder.name}/socket"
     process = subprocess.Popen(
         [sys.executable, script, "--warm"],
@@ -56,45 +59,47 @@ def start(script: str) -> None:
 
 
 def serve(job: Job) -> None:
-    """Be the warm process."""
-    from multiprocessing import get_context
-
+    """Be the warm process. This returns only in a copy, once that has done its job."""
     _end_with(sys.stdin.fileno())
     gc.disable()
     for module in MODULES:
         import_module(module)
     gc.freeze()
     gc.enable()
-    listener = socket.create_server(os.environ[ADDRESS], family=socket.AF_UNIX)
-    while True:
-        with listener.accept()[0] as command:
-            get_context("fork").Process(target=_work_for, args=(command, job)).start()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so copies that have ended are cleared away
+    with socket.create_server(os.environ[ADDRESS], family=socket.AF_UNIX) as listener:
+        command, _ = listener.accept()
+        while os.fork():  # which is 0 in the copy
+            command.close()
+            command, _ = listener.accept()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    _work_for(command, job)
 
 
 def _work_for(command: socket.socket, job: Job) -> None:
-    """Take on the command's log, folder and environment, and run its job."""
-    for stream, theirs in enumerate(socket.recv_fds(command, 1, 2)[1], start=1):
+    """Take on the command's streams, folder and environment, and run its job."""
+    for stream, theirs in enumerate(socket.recv_fds(command, 1, len(STREAMS))[1]):
         os.dup2(theirs, stream)
     arguments, folder, environment = json.loads(command.makefile().readline())
     os.chdir(folder)
     os.environ.update(environment)
-    _end_with(command.fileno())
+    line = command.detach()  # it stays open until this process ends, and the command waits for that
+    _end_with(line)
     print("Running in a copy of the warm process", file=sys.stderr)
     outcome = FAILED
     try:
         job(arguments)
         outcome = DONE
     finally:
-        command.sendall(outcome)
+        os.write(line, outcome)
 
 
 def _end_with(descriptor: int) -> None:
     """End this process as soon as the one at the other end of a pipe or socket does."""
-    from multiprocessing import active_children
 
     def watch() -> None:
-        os.read(descriptor, 1)
-        active_children()  # clears away the copies that have ended
+        with suppress(OSError):
+            os.read(descriptor, 1)
         os._exit(1)
 
     Thread(target=watch, daemon=True).start()
@@ -102,13 +107,26 @@ def _end_with(descriptor: int) -> None:
 
 def run(job: Job, arguments: list[str]) -> None:
     """Run a job: in a copy of the warm process, or else here."""
-    with socket.socket(socket.AF_UNIX) as warm:
-        # The libraries fix their number of threads when they are imported.
-        suits = ADDRESS in os.environ and ONE_THREAD.items() <= os.environ.items()
-        if not suits or warm.connect_ex(os.environ[ADDRESS]):
-            return job(arguments)
-        socket.send_fds(warm, [b" "], [1, 2])
+    warm, outcome = _connection(), b""
+    if warm is None:
+        return job(arguments)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the copy, which must tidy up
+    with warm, suppress(ConnectionError):
+        socket.send_fds(warm, [b" "], STREAMS)
         warm.sendall(json.dumps([arguments, str(Path.cwd()), dict(os.environ)]).encode() + b"\n")
         outcome = warm.makefile("rb").read()
     if outcome != DONE:
         sys.exit(1 if outcome else "falldown: the job was killed, perhaps for lack of memory")
+
+
+def _connection() -> socket.socket | None:
+    # The libraries fix their number of threads when they are imported.
+    if ADDRESS not in os.environ or not ONE_THREAD.items() <= os.environ.items():
+        return None
+    warm = socket.socket(socket.AF_UNIX)
+    try:
+        warm.connect(os.environ[ADDRESS])
+    except OSError:  # it is not ready, or could not start
+        warm.close()
+        return None
+    return warm
