@@ -31,9 +31,9 @@ def many_classes(rows, classes):
     return softmax(logits, axis=1), labels
 
 
-def rounded(rows, decimals):
+def rounded(rows, decimals, kind):
     """Each call gets a batch of its own, as it would in use."""
-    reference, scores = Reference.from_scores(RNG.beta(2, 5, rows)), RNG.beta(2, 5, (20, 10_000))
+    reference, scores = Reference.from_scores(KINDS[kind](rows)), KINDS[kind]((20, 10_000))
     batches = itertools.cycle(scores if decimals is None else scores.round(decimals))
     return lambda: reference.check(next(batches))
 
@@ -104,14 +104,9 @@ def rank_classifiers(data_sets, count):
 
 def paths():
     """Each one's name, its usual size, and the function that prepares it, with more arguments."""
-    yield "check, batch of 10,000, unrounded", 1_000_000, rounded, None
-    for decimals in (2, 3, 4):
-        yield (
-            f"check, batch of 10,000, rounded to {decimals} decimals",
-            1_000_000,
-            rounded,
-            decimals,
-        )
+    for kind, decimals in itertools.product(KINDS, (None, 2, 3, 4)):
+        how = f"rounded to {decimals} decimals" if decimals else "unrounded"
+        yield f"check, batch of 10,000, {kind}, {how}", 1_000_000, rounded, decimals, kind
     for distinct, (word, evenness) in itertools.product(
         (200, 1000), {"even": 100, "uneven": 1}.items()
     ):

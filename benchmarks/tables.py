@@ -61,14 +61,16 @@ def by_week(folder, rows, times, *options):
     return monitor(folder, rows, "log.csv", "--by=time", "--period=week", *options, times=times)
 
 
-def groups(folder, rows, kind, decimals=None, is_labelled=False):
-    """Interleaved, with ten rows to a group on average."""
+def groups(folder, rows, kind, labelled=0, decimals=None):
+    """Ten rows to a group, interleaved. Of the two files, the first `labelled` have labels."""
     before, now = KINDS[kind](100_000), KINDS[kind](rows)
     known = pa.table({"score": before, "label": RNG.random(before.size) < before})
     users = RNG.integers(rows // 10, size=rows)
     batch = pa.table({"user": users, "score": now.round(decimals) if decimals else now})
+    if labelled == 2:
+        batch = batch.append_column("label", [RNG.random(rows) < now])
     path, command = folder / "reference.json", ["reference", saved(folder / "known.csv", known)]
-    options = ["--score=score", "--output", path, *["--label=label"] * is_labelled]
+    options = ["--score=score", "--output", path, *["--label=label"] * bool(labelled)]
     subprocess.run([*FALLDOWN, *command, *options], capture_output=True, check=True)
     return "monitor", path, saved(folder / "log.csv", batch), "--by=user"
 

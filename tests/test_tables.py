@@ -32,6 +32,12 @@ def read(tmp_path):
     return scores
 
 
+def test_a_quotation_that_runs_past_the_limit_has_its_line(read, monkeypatch):
+    monkeypatch.setattr(delimited, "PIECE", 100)
+    with pytest.raises(InputError, match="line 52 starts a row, or an unclosed quotation"):
+        read("name,score\n" + "a,1\n" * 50 + '"b,2\n' + "c,3\n" * 100)
+
+
 SAME = {
     "tabs": CLEAN.replace(",", "\t"),
     "spaces": CLEAN.replace(",", " "),

@@ -61,6 +61,7 @@ def start(script: str) -> None:
 def serve(job: Job) -> None:
     """Be the warm process. This returns only in a copy, once that has done its job."""
     _end_with(sys.stdin.fileno())
+    atexit.register(_end_at_once)  # which runs after all that is registered later
     gc.disable()
     for module in MODULES:
         import_module(module)
@@ -92,6 +93,13 @@ def _work_for(command: socket.socket, job: Job) -> None:
         outcome = DONE
     finally:
         os.write(line, outcome)
+
+
+def _end_at_once() -> None:
+    """Python would go on to take every module apart, which takes longer than some jobs."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0)
 
 
 def _end_with(descriptor: int) -> None:
