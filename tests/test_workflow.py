@@ -8,10 +8,11 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 from conftest import ROOT, blocks, copy_of_project, run_as_written, snakemake
@@ -240,8 +241,10 @@ def test_stopping_reproduce_leaves_no_lock_and_no_job(tmp_path, send, number):
         send(run.pid, number)
     assert run.returncode == 2
     assert not list(tmp_path.glob(".snakemake/locks/*"))
-    with pytest.raises(ProcessLookupError):
-        os.killpg(run.pid, 0)
+    # A process that has ended is listed as a zombie until the system clears it away.
+    for process in psutil.process_iter(["status"]):
+        with suppress(ProcessLookupError):
+            assert os.getpgid(process.pid) != run.pid or process.info["status"] == "zombie"
 
 
 def test_a_setting_rebuilds_what_depends_on_it(project):

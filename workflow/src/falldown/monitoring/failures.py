@@ -60,13 +60,11 @@ def failures_of_classes(known: Known, batches: Sequence[Summary], level: float) 
 
     for batch, k in np.argwhere(scarce | flooded).tolist():
         was, rows, m = before.item(k), now.item(batch, k), sizes.item(batch)
+        name = known.class_names[k]
         if scarce[batch, k] and rise_p(rows, m, was, n) <= level and is_missed(batch, k):
-            key, what = (
-                "few" if rows else "none",
-                f"{known.class_names[k]} is hardly predicted any more",
-            )
+            key, what = "few" if rows else "none", f"{name} is hardly predicted any more"
         elif flooded[batch, k] and rise_p(was, n, rows, m) <= level:
-            key, what = "flood", f"a flood of {known.class_names[k]}"
+            key, what = "flood", f"a flood of {name}"
         else:
             continue
         change = f"{100 * rows / m:.3g}% of rows, against {100 * was / n:.3g}%"

@@ -67,13 +67,15 @@ def serve(job: Job) -> None:
         import_module(module)
     gc.freeze()
     gc.enable()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so copies that have ended are cleared away
+    # Copies that have ended are thus cleared away, and Ctrl-C leaves this process to outlive them.
+    usual = {kind: signal.signal(kind, signal.SIG_IGN) for kind in (signal.SIGCHLD, signal.SIGINT)}
     with socket.create_server(os.environ[ADDRESS], family=socket.AF_UNIX) as listener:
         command, _ = listener.accept()
         while os.fork():  # which is 0 in the copy
             command.close()
             command, _ = listener.accept()
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    for kind, handler in usual.items():
+        signal.signal(kind, handler)
     _work_for(command, job)
 
 
