@@ -1,5 +1,7 @@
 """Batches that are judged together get the verdicts that they would get alone."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -81,6 +83,22 @@ def test_scores_that_part_in_the_last_bit_stay_apart_if_the_batch_was_not_rounde
     )
     [check] = Reference.from_scores(scores).check_each([batch])
     assert check.wilcoxon_u == stats.mannwhitneyu(batch, scores).statistic
+
+
+def test_waiting_batches_do_not_each_hold_a_copy_of_many_recent_rows(cli, rng):
+    """The first two batches have labels, and are pooled for each of the later ones."""
+    weeks = np.repeat(np.arange(202), [30_000, *[10] * 201])
+    scores = rng.random(weeks.size)
+    labels = np.where(weeks < 2, labels_of(rng, scores), np.nan)
+    table = pd.DataFrame({"week": weeks, "score": scores, "label": labels})
+    table.to_csv("log.csv", index=False)
+    table[weeks == 0].to_csv("known.csv", index=False)
+    tracemalloc.start()
+    found = cli("monitor known.csv log.csv --score score --label label --by week --format json")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found.json[-1]["evidence"] == "recent labels"
+    assert peak < 70e6  # 200 copies take over 96 MB
 
 
 def test_alpha_can_cover_all_the_batches(rng):

@@ -2,8 +2,9 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TypeGuard
 
 from falldown import defaults
 from falldown.cli.batch_files import BatchFiles, Source
@@ -25,6 +26,8 @@ from falldown.monitoring.verdict import Rule, missing_reason
 from falldown.reference.reference import Reference
 
 MOST_REASONS = 10  # in the message, when no batch at all can be judged
+
+Waiting = tuple[Source, Summary | InputError, Summary | None]  # a batch, and its recent rows
 
 
 def run(options: Namespace) -> int:
@@ -92,17 +95,10 @@ def _judge_all(reference: Reference, rule: Rule, options: Namespace) -> Findings
         found = list(found)
         rule = replace(rule, batches=len(found))
 
-    findings, recent = Findings(reference, rule), RecentLabels()
-    for part in in_parts(
-        found, lambda one: 0 if isinstance(one[1], InputError) else one[1].distinct
-    ):
-        scored = []
-        for source, batch in part:
-            if isinstance(batch, Summary) and batch.columns[-1].size:
-                scored.append((source, batch, recent.before(source.part)))
-                recent.add(source.part, batch)
-        results = iter(_judged(reference, rule, scored))
-        for source, batch in part:
+    findings = Findings(reference, rule)
+    for part in in_parts(_with_recent(found), _distinct):
+        results = iter(_judged(reference, rule, [one for one in part if _has_scores(one[1])]))
+        for source, batch, _ in part:
             if isinstance(batch, InputError):
                 findings.add(source, _error(batch))
             elif batch.columns[-1].size:
@@ -120,10 +116,26 @@ def _judge_all(reference: Reference, rule: Rule, options: Namespace) -> Findings
     return findings
 
 
-def _judged(
-    reference: Reference, rule: Rule, scored: list[tuple[Source, Summary, Summary | None]]
-) -> list[Record]:
-    """Each batch comes with its source, and with its recent rows."""
+def _with_recent(found: Iterable[tuple[Source, Summary | InputError]]) -> Iterator[Waiting]:
+    recent = RecentLabels()
+    for source, batch in found:
+        if _has_scores(batch):
+            yield source, batch, recent.before(source.part)
+            recent.add(source.part, batch)
+        else:
+            yield source, batch, None
+
+
+def _has_scores(batch: Summary | InputError) -> TypeGuard[Summary]:
+    return isinstance(batch, Summary) and batch.columns[-1].size > 0
+
+
+def _distinct(waiting: Waiting) -> int:
+    """The recent rows count too, since a small batch may have its own copy of very many."""
+    return sum([held.distinct for held in waiting[1:] if isinstance(held, Summary)])
+
+
+def _judged(reference: Reference, rule: Rule, scored: list[Waiting]) -> list[Record]:
     if not scored:
         return []
     sources, batches, recents = zip(*scored, strict=True)
