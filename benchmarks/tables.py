@@ -45,8 +45,9 @@ def log(rows, times="epoch"):
     return pa.table({"id": np.arange(rows), "time": seconds, "score": scores, "label": names})
 
 
-def reference(folder, *options):
-    path, known = folder / "reference.json", saved(folder / "known.csv", log(100_000))
+def reference(folder, *options, table=None):
+    path = folder / "reference.json"
+    known = saved(folder / "known.csv", log(100_000) if table is None else table)
     command = [*FALLDOWN, "reference", known, "--score=score", "--output", path, *options]
     subprocess.run(command, capture_output=True, check=True)
     return path
@@ -69,9 +70,7 @@ def groups(folder, rows, kind, labelled=0, decimals=None):
     batch = pa.table({"user": users, "score": now.round(decimals) if decimals else now})
     if labelled == 2:
         batch = batch.append_column("label", [RNG.random(rows) < now])
-    path, command = folder / "reference.json", ["reference", saved(folder / "known.csv", known)]
-    options = ["--score=score", "--output", path, *["--label=label"] * bool(labelled)]
-    subprocess.run([*FALLDOWN, *command, *options], capture_output=True, check=True)
+    path = reference(folder, *["--label=label"] * bool(labelled), table=known)
     return "monitor", path, saved(folder / "log.csv", batch), "--by=user"
 
 

@@ -103,7 +103,7 @@ def _chance_of_staying(walk: list[Leg]) -> float:
 
 
 def _previous(values: np.ndarray) -> np.ndarray:
-    """Each entry's predecessor. That of the first is the last."""
+    """Each entry's predecessor. That of the first is the last, as with the slower `np.roll`."""
     return np.concatenate([values[-1:], values[:-1]])
 
 

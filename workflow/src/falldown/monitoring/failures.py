@@ -5,6 +5,7 @@ Each is a part of the scores that has become ten times rarer or commoner, beyond
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -47,10 +48,14 @@ def failures_of_classes(known: Known, batches: Sequence[Summary], level: float) 
     usual = before * sizes[:, None] / n
     scarce, flooded = now < usual / TIMES, (now > TIMES * usual) & (now >= FEWEST_ROWS)
 
+    @cache
+    def rows_due(batch: int) -> Floats:
+        others = now[batch] * ~scarce[batch]
+        return _false_predictions(known, others) if known.calibration else usual[batch]
+
     def is_missed(batch: int, k: int) -> bool:
         """And has not merely become rare, which would leave its scores like the other rows'."""
-        others = now[batch] * ~scarce[batch]
-        due = (_false_predictions(known, others) if known.calibration else usual[batch])[k]
+        due = rows_due(batch)[k]
         if now[batch, k] < due / TIMES and due >= FEWEST_DUE:
             return True
         if len(known.baselines) == 1:

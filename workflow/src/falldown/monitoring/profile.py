@@ -41,10 +41,10 @@ class Profile:
         known = int(ordered.searchsorted(np.nan))  # NaN sorts last
         if known and (ordered[0] == -np.inf or ordered[known - 1] == np.inf):
             raise InputError(f"the score at index {np.isinf(scores).argmax()} is infinite")
-        return cls.of_sorted(ordered[:known], scores.size - known)
+        return cls._of_sorted_rows(ordered[:known], scores.size - known)
 
     @classmethod
-    def of_sorted(cls, scores: Floats, missing: int) -> "Profile":
+    def _of_sorted_rows(cls, scores: Floats, missing: int) -> "Profile":
         starts = run_starts(scores)
         return cls(scores.take(starts[:-1]), starts[1:] - starts[:-1], missing)
 
@@ -66,7 +66,7 @@ class Profile:
             repeats = [p.values.repeat(p.counts - 1) for p in profiles if p.has_ties]
             values = np.concatenate([values, *repeats]) if repeats else values
             values.sort()
-            return cls.of_sorted(values, missing)
+            return cls._of_sorted_rows(values, missing)
         counts = np.concatenate([profile.counts for profile in profiles])
         order = values.argsort(kind="stable")
         return cls.from_sorted(values[order], counts[order], missing)

@@ -13,7 +13,7 @@ def number(value: float | None, digits: int = 4) -> str:
     """
     if value is None:
         return ""
-    if not isinstance(value, float) and isinstance(value, int | Integral):
+    if not isinstance(value, float) and isinstance(value, Integral):  # the latter alone is slow
         return f"{value:,}"
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "infinite"

@@ -509,7 +509,7 @@ class Reference(Known):
         ):
             why = self.limitations[0] if self.calibration else "It has no labels."
             raise InputError(f"the reference cannot watch {listed(sorted(lacking))}. {why}")
-        return judge(self, batches, rule, recents) if batches else []
+        return judge(self, batches, rule, recents)
 
     def _table(self, scores: Any) -> Floats:
         table = as_floats(scores)
